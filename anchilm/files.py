@@ -1,0 +1,123 @@
+"""Text in, whatever its encoding; files and folders out, whole or not at all."""
+
+import contextlib
+import io
+import os
+import secrets
+import shutil
+import stat
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import IO, TextIO
+
+from anchilm.errors import AnchiLMError
+
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5"]
+MAX_LINE = 2_000_000  # characters
+HEAD = 65_536  # bytes that decide the encoding
+
+
+def read_lines(binary: IO[bytes], name: object) -> Iterator[str]:
+    """Yield a stream's lines without their ends, each as soon as it has arrived."""
+    import chardet
+
+    buffered = io.BufferedReader(binary, HEAD)  # type: ignore[type-var]
+    encoding = chardet.detect(
+        buffered.peek(), include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False
+    )["encoding"]
+    if encoding is None:
+        raise AnchiLMError(f"{name} is a binary file, not text")
+    text = io.TextIOWrapper(buffered, encoding=encoding, errors="surrogateescape")
+    number = 0
+    try:
+        while line := text.readline(MAX_LINE + 1):
+            number += 1
+            line = line.removesuffix("\n")
+            line.encode()  # bytes that did not decode fail here, where their line is known
+            if "\0" in line:
+                raise AnchiLMError(f"{name}, line {number}: binary data, not text")
+            if len(line) > MAX_LINE:
+                raise AnchiLMError(
+                    f"{name}, line {number}: over {MAX_LINE:,} characters; break it into paragraphs"
+                )
+            yield line.lstrip("\ufeff")
+    except UnicodeError:
+        raise AnchiLMError(
+            f"{name}, line {max(number, 1)}: not valid {encoding}; the file is damaged or mixes "
+            "encodings, so save it again as UTF-8"
+        ) from None
+
+
+def file_lines(path: Path) -> Iterator[str]:
+    with path.open("rb", buffering=0) as binary:
+        yield from read_lines(binary, path)
+
+
+def refuse_overwrite(output: Path, inputs: Iterable[Path]) -> None:
+    """Refuse an output that is an input, or a folder that holds one."""
+    if not output.exists():
+        return
+    for path in inputs:
+        if path.exists() and (output.samefile(path) or output.resolve() in path.resolve().parents):
+            raise AnchiLMError(f"writing {output} would replace the input {path}: choose another")
+
+
+def _beside(path: Path) -> Path:
+    return path.with_name(f".{path.name[:40]}.{secrets.token_hex(4)}.tmp")
+
+
+@contextlib.contextmanager
+def writing_file(path: Path) -> Iterator[TextIO]:
+    """Open a UTF-8 file that replaces `path` only once it is complete."""
+    if path.exists() and not path.is_file():  # a device or a named pipe cannot be replaced
+        with path.open("w", encoding="utf-8", newline="\n") as stream:
+            yield stream
+        return
+    if not path.parent.is_dir():
+        raise AnchiLMError(f"cannot write {path}: there is no folder {path.parent}")
+    path = path.resolve()
+    temporary = _beside(path)
+    try:
+        with temporary.open("x", encoding="utf-8", newline="\n") as stream:
+            if path.exists():
+                temporary.chmod(stat.S_IMODE(path.stat().st_mode))
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def writing_folder(path: Path, *, marker: str, own: Iterable[str]) -> Iterator[Path]:
+    """Yield an empty folder that becomes `path` once it is complete.
+
+    An earlier folder of the same kind, known by its `marker` file, is replaced, but whatever
+    else the user has put in it (anything that matches no glob in `own`) is carried over.
+    """
+    if path.exists() and not (path.is_dir() and ((path / marker).exists() or _is_empty(path))):
+        raise AnchiLMError(f"{path} exists and was not made by this command: choose a new folder")
+    path = path.resolve()
+    temporary, earlier = _beside(path), _beside(path)
+    temporary.mkdir(parents=True)
+    try:
+        yield temporary
+        if not path.exists():
+            temporary.rename(path)
+            return
+        # Entries move and the folder stays, as it may be a mount or someone's working directory.
+        # The marker leaves first and arrives last, so a mixture never passes for a whole folder.
+        earlier.mkdir()
+        stale = {entry for pattern in [marker, *own] for entry in path.glob(pattern)}
+        for entry in sorted(stale, key=lambda entry: entry.name != marker):
+            shutil.move(entry, earlier / entry.name)
+        for entry in sorted(temporary.iterdir(), key=lambda entry: entry.name == marker):
+            shutil.move(entry, path / entry.name)
+        shutil.rmtree(earlier)
+    finally:
+        shutil.rmtree(temporary, ignore_errors=True)
+
+
+def _is_empty(folder: Path) -> bool:
+    return next(folder.iterdir(), None) is None

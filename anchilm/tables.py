@@ -1,0 +1,112 @@
+"""Rows of cells, from delimited text and spreadsheets."""
+
+import csv
+import itertools
+import re
+import zipfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from anchilm.errors import AnchiLMError
+
+Row = tuple[int, list[str]]  # the line that it starts on, and its cells
+
+SOURCE_NAMES = {
+    *("source", "src", "lzh", "classical", "classicalchinese", "ancient", "input", "original"),
+    *("sentence", "text", "原文", "古文", "文言", "文言文", "古汉语", "古漢語", "源文", "源语言"),
+}
+TARGET_NAMES = {
+    *("target", "tgt", "trg", "zh", "modern", "modernchinese", "translation", "output"),
+    *("reference", "译文", "譯文", "白话", "白話", "白话文", "白話文", "现代文", "現代文"),
+    *("现代汉语", "現代漢語", "翻译", "翻譯", "今译", "今譯", "目标语言"),
+}
+
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+_OPEN_QUOTE = re.compile(r'"(?:[^"]|"")*')
+_SNIFFED = 50  # lines
+
+
+def column_name(cell: str) -> str:
+    return re.sub(r"[\W_]+|(?<=.)text$", "", cell.strip().lower())
+
+
+def delimited_rows(lines: Iterable[str], name: object) -> Iterator[Row]:
+    """Read rows whose cells are parted by tabs, commas, semicolons or bars, whichever fits."""
+    lines = iter(lines)
+    head = list(itertools.islice(lines, _SNIFFED))
+    if head and re.fullmatch("sep=.", head[0]):  # Excel's own note of the separator
+        head[0] = ""
+    filled = [line for line in head if line.strip()]
+    shares = {mark: sum(mark in line for line in filled) for mark in "\t|;,"}
+    delimiter = max(shares, key=lambda mark: shares[mark])
+    lines = itertools.chain(head, lines)
+    if delimiter == "\t" or 2 * shares["\t"] > len(filled):
+        yield from tab_rows(lines)
+        return
+    reader = csv.reader(
+        (line + "\n" for line in lines), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    start = 1
+    try:
+        for cells in reader:
+            yield start, cells
+            start = reader.line_num + 1
+    except csv.Error as error:
+        raise AnchiLMError(f"{name}, line {start}: a quoted cell is broken ({error})") from None
+
+
+def tab_rows(lines: Iterable[str]) -> Iterator[Row]:
+    """Read tab-separated rows. A spreadsheet's quoting is undone; other quotes are text."""
+    held: list[Row] = []  # a row that may end in an unfinished quoted cell, and the lines since
+    for number, line in enumerate(lines, 1):
+        cells = line.split("\t")
+        if held:
+            joined = "\n".join([held[0][1][-1], *(row[0] for _, row in held[1:]), cells[0]])
+            whole_rows = len(held[0][1]) > 1 and len(cells) == len(held[0][1])
+            if _QUOTED.fullmatch(joined) and not whole_rows:
+                number, cells = held[0][0], [*held[0][1][:-1], joined, *cells[1:]]
+            elif len(cells) == 1 and _OPEN_QUOTE.fullmatch(joined) and len(held) < _SNIFFED:
+                held.append((number, cells))
+                continue
+            else:
+                yield from map(_unquoted, held)
+            held = []
+        if _OPEN_QUOTE.fullmatch(cells[-1]):
+            held = [(number, cells)]
+        else:
+            yield _unquoted((number, cells))
+    yield from map(_unquoted, held)
+
+
+def _unquoted(row: Row) -> Row:
+    number, cells = row
+    return number, [c[1:-1].replace('""', '"') if _QUOTED.fullmatch(c) else c for c in cells]
+
+
+def tab_line(cells: Iterable[str]) -> str:
+    """Write a row on one line, so that a spreadsheet takes every cell for text."""
+
+    def safe(cell: str) -> str:
+        cell = re.sub("[\t\r\n]+", " ", cell).strip()
+        if cell.startswith('"'):
+            return '"' + cell.replace('"', '""') + '"'
+        return "'" + cell if cell.startswith(tuple("=+-@")) else cell
+
+    return "\t".join(map(safe, cells))
+
+
+def sheets(path: Path) -> Iterator[tuple[str, list[Row]]]:
+    """Read each visible sheet of a workbook: its title and its rows."""
+    import openpyxl
+
+    try:
+        with path.open("rb") as binary:
+            for sheet in openpyxl.load_workbook(binary, read_only=True, data_only=True):
+                if sheet.sheet_state != "visible":
+                    continue
+                sheet.reset_dimensions()  # some programs record a size that is too small
+                values = sheet.iter_rows(values_only=True)
+                rows = [["" if cell is None else str(cell) for cell in row] for row in values]
+                yield sheet.title, list(enumerate(rows, 1))
+    except (zipfile.BadZipFile, KeyError, SyntaxError, ValueError) as error:
+        raise AnchiLMError(f"{path} is not a readable xlsx workbook ({error})") from None

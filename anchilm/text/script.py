@@ -1,0 +1,124 @@
+"""Simplified and Traditional script. Every conversion keeps each character in its place."""
+
+import functools
+import re
+from collections.abc import Callable
+from typing import Any, Literal
+
+from anchilm.text.variants import VARIANTS
+
+Script = Literal["simplified", "traditional"]
+SCRIPTS: tuple[Script, ...] = ("simplified", "traditional")
+
+# Correct in Simplified text too, nearly always in a name, where OpenCC's form is another name.
+_KEPT = "乾昇甯堃喆淼犇祇氾"
+_DRY = re.compile(
+    "乾(?=[燥涸枯旱粮净杯柴草肉果姜瘪渴癣脯腊])|(?<=[晒烘焙风阴枯晾曝口唇舌未不已烤擦吹])乾(?![坤元道卦隆])"
+)
+_ZHI = re.compile("(?<=[魏文角变])徵|徵(?=[羽音调])")
+# In Classical text these are words and names of their own, which OpenCC takes for 餘, 雲 and 裏.
+_OWN_IN_SIMPLIFIED = re.compile(
+    r"(?<![一二三四五六七八九十百千万其有无之剩残多盈岁年月日里丈尺寸升斗闰])余(?![下者众党粮人年])"
+    r"|云(?=[：云])|(?<=[一二三四五六七八九十百千万余数乡闾邻故])里"
+)
+_UNCONVERTIBLE = re.compile("([\0\ud800-\udfff]+)")  # OpenCC works on C strings of UTF-8
+
+
+@functools.cache
+def _opencc(config: str) -> Any:
+    import opencc
+
+    return opencc.OpenCC(config)
+
+
+class _CharacterTable(dict[int, str]):
+    """A table for `str.translate` that fills itself as characters turn up."""
+
+    def __init__(self, convert: Callable[[str], str]) -> None:
+        self._convert = convert
+
+    def __missing__(self, code: int) -> str:
+        self[code] = self._convert(chr(code))
+        return self[code]
+
+
+def _convert(config: str, text: str) -> str:
+    parts = _UNCONVERTIBLE.split(text)
+    for index in range(0, len(parts), 2):
+        converted = _opencc(config).convert(parts[index])
+        if len(converted) == len(parts[index]):
+            parts[index] = converted
+    return "".join(parts)
+
+
+def _simplify_character(character: str) -> str:
+    if character in _KEPT:
+        return character
+    standard = character.translate(VARIANTS)
+    simple = "余" if character == "馀" else _convert("t2s", standard)
+    # A form outside the basic block (顗 to 𫖮) is one that few fonts, and no corpus, have.
+    return simple if "\u4e00" <= simple <= "\u9fff" else standard
+
+
+_SIMPLE = _CharacterTable(_simplify_character)
+_MERGED = _CharacterTable(lambda character: _convert("t2s", character))
+_TRADITIONAL = _CharacterTable(lambda character: _convert("s2t", character))
+
+
+def simplify(text: str) -> str:
+    """Convert Traditional script and old variants to Simplified, sparing names such as 乾 and 魏徵."""
+    simple = text.translate(_SIMPLE)
+    if "乾" in simple:
+        simple = _DRY.sub("干", simple)
+    if "徵" in text:
+        for match in _ZHI.finditer(text.replace("變", "变")):
+            simple = f"{simple[: match.start()]}徵{simple[match.end() :]}"
+    return simple
+
+
+def merge_scripts(text: str) -> str:
+    """Give both scripts one spelling, for comparing texts. This is not for people to read."""
+    return text.translate(_MERGED)
+
+
+def traditional(text: str) -> str:
+    return _convert("s2t", text)
+
+
+def script_of(text: str) -> Script:
+    """Call a text Traditional if most of its telling forms are, and otherwise Simplified."""
+    characters = set(text)
+    traditional_forms = sum(_SIMPLE[ord(character)] != character for character in characters)
+    is_traditional = traditional_forms and traditional_forms > sum(
+        map(_only_simplified, characters)
+    )
+    return "traditional" if is_traditional else "simplified"
+
+
+@functools.cache
+def _only_simplified(character: str) -> bool:
+    return character.translate(_TRADITIONAL) != character and not character.encode("big5", "ignore")
+
+
+def traditional_like(translation: str, source: str, source_script: Script) -> str:
+    """Convert a translation to Traditional script, keeping the source's own 后, 余, 云 or 里.
+
+    A character counts as taken from the source where it has the same neighbour in both.
+    """
+    simple = simplify(source)
+    if source_script == "simplified":
+        places = [match.start() for match in _OWN_IN_SIMPLIFIED.finditer(simple)]
+    else:
+        places = [i for i, character in enumerate(source) if not _only_simplified(character)]
+    own = source.translate(VARIANTS)
+    simple, padded = f"\n{simple}\n", f"\n{translation}\n"
+    result = list(traditional(translation))
+    contexts: dict[tuple[int, str], str] = {}
+    for i in places:
+        contexts[0, simple[i : i + 3]] = own[i]
+        contexts[1, simple[i + 1 : i + 3]] = own[i]
+        contexts[2, simple[i : i + 2]] = own[i]
+    for i in range(len(result)):
+        keys = enumerate([padded[i : i + 3], padded[i + 1 : i + 3], padded[i : i + 2]])
+        result[i] = next((contexts[key] for key in keys if key in contexts), result[i])
+    return "".join(result)

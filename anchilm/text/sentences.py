@@ -1,0 +1,52 @@
+"""Cut text at sentence ends, and a sentence at its clauses."""
+
+import itertools
+import re
+from collections.abc import Iterator
+
+from anchilm.text.characters import CLOSERS, HAN, PAUSES, SELECTORS, STOPS
+from anchilm.text.spans import TITLE, Span
+
+_LINE = re.compile("[^\n\r\t\v\f\x85\u2028\u2029]+")
+_MARKED = re.compile(f"[{STOPS}{PAUSES}]|[{HAN}][,.;:?!]")
+_STOP = f"[{STOPS}｡﹒﹖﹗]|(?<=[{HAN}{SELECTORS}{CLOSERS}》])(?:[?!]|[.．](?![.A-Za-z]))"
+_TAIL = f"[{STOPS}?!{CLOSERS}]*(?:[\"')]+(?![{HAN}]))?"
+# A title is matched so that a stop inside it is passed over. A wide gap ends a heading.
+_END = re.compile(f"{TITLE.pattern}|(?P<end>(?:{_STOP}){_TAIL}|(?<![{PAUSES}\\s])\\s{{2,}})")
+_CLAUSE_END = re.compile(f"{TITLE.pattern}|(?P<end>[{PAUSES}{STOPS}]+[{CLOSERS}]*)")
+_CUT_COST = {"；": 0.0, "：": 0.15, "、": 0.4}  # against 0.1 for a comma, as a share of the length
+
+
+def sentence_spans(text: str) -> Iterator[Span]:
+    """Yield where each sentence lies. Only white space lies between them."""
+    for line in _LINE.finditer(text):
+        content = line[0]
+        if _MARKED.search(content):
+            ends = [match.end() for match in _END.finditer(content) if match["end"]]
+        else:
+            ends = _gaps(content)
+        for start, end in itertools.pairwise([0, *ends, len(content)]):
+            if sentence := content[start:end].strip():
+                start = line.start() + content.index(sentence[0], start)
+                yield start, start + len(sentence)
+
+
+def _gaps(line: str) -> list[int]:
+    """With no punctuation, spaces part verses and headings, unless they part every word."""
+    gaps = list(re.finditer(f"(?<=[{HAN}])\\s+(?=[{HAN}])", line))
+    is_cut_into_words = len(line) < 3.5 * (len(gaps) + 1)
+    return [gap.end() for gap in gaps if gap[0] != " " or not is_cut_into_words]
+
+
+def clauses(sentence: str, longest: int) -> list[str]:
+    """Cut a normalised sentence at pauses: into even parts of about `longest` at most, or in two."""
+    ends = [m.end() for m in _CLAUSE_END.finditer(sentence) if m["end"] and m.end() < len(sentence)]
+    count = max(2, -(-len(sentence) // longest))
+    step = len(sentence) / count
+    best: dict[int, tuple[float, int]] = {}
+    for end in ends:
+        nearest = min(max(round(end / step), 1), count - 1)
+        cost = abs(end - nearest * step) / (2 * step) + _CUT_COST.get(sentence[end - 1], 0.1)
+        best[nearest] = min(best.get(nearest, (cost, end)), (cost, end))
+    cuts = sorted(end for _, end in best.values())
+    return [sentence[start:end] for start, end in itertools.pairwise([0, *cuts, len(sentence)])]

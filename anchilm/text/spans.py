@@ -1,0 +1,75 @@
+"""Stretches that a translation must keep as written, and the placeholders that stand for them."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from anchilm.text.characters import HAN, PUNCTUATION, SELECTORS
+
+Span = tuple[int, int]
+
+# Unicode's noncharacters, which exist for a program's inner use.
+PLACEHOLDERS = "".join(chr(0xFDD0 + number) for number in range(16))
+
+_STEMS, _BRANCHES = "甲乙丙丁戊己庚辛壬癸", "子丑寅卯辰巳午未申酉戌亥"
+DATE = re.compile(f"[{_STEMS[::2]}][{_BRANCHES[::2]}]|[{_STEMS[1::2]}][{_BRANCHES[1::2]}]")
+DAY_NUMBER = re.compile(
+    "初[一二三四五六七八九十][日号]?|(?:二十|[十廿])?[一二三四五六七八九][日号]|[二三]?十[日号]"
+    "|(?:(?<=[月，；。])|^)(?:(?:二十|[十廿])[一二三四五六七八九]|[二三]十)(?=[，。])"
+)
+TITLE = re.compile("《([^《》]{1,40})》")
+_NUMERALS = re.compile("[一二两三四五六七八九十百千万亿]{2,}")
+_NOT_NUMBERS = re.compile("[一二两三四五六七八九]+|万一|千万|万万|万千|百一|十一|一十|[十百千万]两")
+# Latin, digits, symbols, private use and gaps; a selector keeps the character that it modifies.
+_OTHER = f"[^{HAN}{re.escape(PUNCTUATION)}\\s]"
+_FOREIGN = re.compile(f"(?:[{HAN}](?=[{SELECTORS}])|{_OTHER}| (?<={_OTHER} )(?={_OTHER}))+")
+
+
+def numbers(text: str) -> list[re.Match[str]]:
+    """Find numbers of two characters or more, but not idioms such as 万一 and 一一."""
+    return [match for match in _NUMERALS.finditer(text) if not _NOT_NUMBERS.fullmatch(match[0])]
+
+
+def has_number(text: str, number: str) -> bool:
+    """Say whether a translation holds the number, letting 二百 be 两百 and 百四 be 一百零四."""
+    return number in text or _plain_numerals(number) in _plain_numerals(text)
+
+
+def _plain_numerals(text: str) -> str:
+    return re.sub("零|一(?=[十百千万])", "", text.replace("两", "二"))
+
+
+def invented_days(source: str, translation: str) -> list[re.Match[str]]:
+    """Find the days of the month that a translation names and its source does not."""
+    days = DAY_NUMBER.finditer(translation)
+    return [
+        day for day in days if day[0].strip("初日号") + "日" not in source and day[0] not in source
+    ]
+
+
+def unwritable(text: str, knows: Callable[[str], bool]) -> list[Span]:
+    """Find what is never shown to a model: book titles, non-Chinese text, unknown characters."""
+    spans = [match.span() for match in _FOREIGN.finditer(text)]
+    spans += [match.span(1) for match in TITLE.finditer(text)]
+    if unknown := {c for c in set(text) if not knows(c) and c not in PUNCTUATION and c != " "}:
+        spans += [(i, i + 1) for i, character in enumerate(text) if character in unknown]
+    return merge(spans)
+
+
+def merge(spans: Iterable[Span]) -> list[Span]:
+    """Sort spans, and join those that touch."""
+    merged: list[Span] = []
+    for start, end in sorted(spans):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    return merged
+
+
+def replace(text: str, spans: Sequence[Span], replacements: Iterable[str]) -> str:
+    """Put one replacement in the place of each of the sorted spans."""
+    parts, done = [], 0
+    for (start, end), replacement in zip(spans, replacements, strict=False):
+        parts += [text[done:start], replacement]
+        done = end
+    return "".join(parts) + text[done:]

@@ -1,0 +1,42 @@
+"""Package metadata. Tool settings are in pyproject.toml."""
+
+import re
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+HERE = Path(__file__).parent
+VERSION = re.findall('__version__ = "(.+)"', (HERE / "anchilm/__init__.py").read_text("utf-8"))[0]
+
+TRAIN = ["torch>=2.13", "fairseq-fixed==0.12.3.1", "transformers>=5.27"]
+WEB = ["fastapi>=0.115", "uvicorn>=0.30", "python-multipart>=0.0.18"]
+DEV = ["pytest", "hypothesis", "ruff", "mypy", "httpx", "playwright", "libretranslatepy"]
+
+setup(
+    name="anchilm",
+    version=VERSION,
+    description="Translate Classical Chinese into Modern Chinese",
+    long_description=(HERE / "README.md").read_text("utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.11",
+    packages=find_packages(include=["anchilm", "anchilm.*"]),
+    package_data={
+        "anchilm": ["py.typed", "translate/builtin/*", "documents/*.css", "web/static/*"],
+    },
+    install_requires=[
+        "chardet>=7.8",
+        "ctranslate2>=4.9.5,<5",
+        "jiayan==0.0.21",
+        "jieba==0.42.1",
+        "numpy>=2",
+        "opencc>=1.4.2",
+        "openpyxl>=3.1",
+        "sacrebleu>=2.6",
+        "subword-nmt==0.3.8",
+        "tqdm",
+        "ufal-kenlm",  # jiayan imports kenlm without declaring it; this build has wheels
+    ],
+    extras_require={"train": TRAIN, "web": WEB, "dev": [*TRAIN, *WEB, *DEV]},
+    entry_points={"console_scripts": ["anchilm = anchilm.cli:main"]},
+)
