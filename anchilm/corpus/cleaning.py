@@ -1,0 +1,111 @@
+"""Repair the pairs that can be repaired, and name what is wrong with the rest."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from anchilm.corpus import repairs
+from anchilm.text import spans
+from anchilm.text.characters import PRIVATE_USE, han_only, has_han, is_uncommon
+
+_PRIVATE = re.compile(f"[{PRIVATE_USE}]")
+_ALPHANUMERIC = re.compile("[0-9A-Za-z０-９Ａ-Ｚａ-ｚ]")
+# Parts of a character that was typed as two, and what OCR makes of an underlined name.
+_FRAGMENTS = re.compile("[氵亻钅扌忄纟讠犭礻衤阝饣辶艹]")
+_GARBLED = re.compile("[塑堕型茎垩尘玺圭堑堡壅垄坚望皇丕亘旦]")
+_EVIDENCE = 10  # sources that a character must be seen in before its habits count
+
+
+@dataclass
+class CopyCounts:
+    """For each character, how many sources hold it, and how many of their targets keep it."""
+
+    seen: Counter[str] = field(default_factory=Counter)
+    kept: Counter[str] = field(default_factory=Counter)
+
+    @classmethod
+    def count(cls, pairs: Iterable[tuple[str, str]]) -> "CopyCounts":
+        seen: list[str] = []
+        kept: list[str] = []
+        for source, target in pairs:
+            characters = set(source)
+            seen += characters
+            kept += characters.intersection(target)
+        return cls(Counter(seen), Counter(kept))
+
+    def __add__(self, other: "CopyCounts") -> "CopyCounts":
+        return CopyCounts(self.seen + other.seen, self.kept + other.kept)
+
+    def kept_characters(self, *, common: float, uncommon: float) -> frozenset[str]:
+        """List the Han characters that targets keep at least this often."""
+        return frozenset(
+            character
+            for character, seen in self.seen.items()
+            if seen >= _EVIDENCE
+            and has_han(character)
+            and self.kept[character] >= seen * (uncommon if is_uncommon(character) else common)
+        )
+
+
+def count_damage(pairs: Iterable[tuple[str, str]]) -> Counter[str]:
+    """Count the pairs in which each uncommon character seems garbled or left out of a name."""
+    counts: Counter[str] = Counter()
+    for source, target in pairs:
+        if missing := set(filter(is_uncommon, set(source).difference(target))):
+            counts.update(missing.intersection(repairs.restore_characters(source, target, missing)))
+    return counts
+
+
+def damaged_characters(damage: Counter[str], counts: CopyCounts) -> frozenset[str]:
+    """List the characters of names that the targets' makers could not type, such as 颎 and 皝.
+
+    Targets lack these as they lack an old word like 遽, but a word is translated, and so seldom
+    leaves a gap or a stray character between the same two neighbours.
+    """
+    return frozenset(c for c, n in damage.items() if n >= 2 and n >= 0.1 * counts.seen[c])
+
+
+def repair(source: str, target: str, usually_kept: frozenset[str]) -> tuple[str, list[str]]:
+    """Return the repaired target of a normalised pair, and the names of the repairs made."""
+    made = []
+    for name, mend in (
+        ("translator's note", repairs.remove_notes),
+        ("date", repairs.restore_dates),
+        ("book title", repairs.restore_titles),
+        ("misread character", repairs.correct_misreadings),
+        ("lost character", lambda s, t: repairs.restore_characters(s, t, usually_kept)),
+    ):
+        if (mended := mend(source, target)) != target:
+            made.append(name)
+            target = mended
+    return target, made
+
+
+def fault(source: str, target: str, always_kept: frozenset[str]) -> str | None:
+    """Name the reason not to train on a repaired pair, if there is one."""
+    old, new = han_only(source), han_only(target)
+    characters, written = set(old), set(new)
+    if old == new:
+        return "untranslated"
+    if not 0.75 * len(old) - 2 <= len(new) <= 3 * len(old) + 10:
+        return "length mismatch"
+    if len(characters) >= 6 and 6 * len(characters & written) < len(characters):
+        return "misaligned"
+    if dates := spans.DATE.findall(source):
+        if any(date not in target for date in dates) or spans.invented_days(source, target):
+            return "date changed"
+    if any(not spans.has_number(target, number[0]) for number in spans.numbers(source)):
+        return "number changed"
+    if any(character not in source for character in _ALPHANUMERIC.findall(target)):
+        return "added digits or Latin"
+    if set(_PRIVATE.findall(source)) != set(_PRIVATE.findall(target)):
+        return "private-use character"
+    if _FRAGMENTS.search(source) or _FRAGMENTS.search(target):
+        return "character split into parts"
+    for match in _GARBLED.finditer(target):
+        if match[0] not in source and not repairs.forms_word(target, match.start()):
+            return "garbled name"
+    if not always_kept.isdisjoint(characters - written):
+        return "lost character"
+    return None
