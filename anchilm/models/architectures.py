@@ -1,0 +1,30 @@
+"""Register the names that `--arch` takes."""
+
+import argparse
+import functools
+
+from fairseq.models import register_model_architecture
+
+import anchilm.models.transformer  # noqa: F401
+from anchilm.compat import bf16_to_autocast
+from anchilm.models.shapes import ARCHITECTURES
+
+
+def _set_defaults(name: str, args: argparse.Namespace) -> None:
+    bf16_to_autocast(args)
+    defaults = {
+        "dropout": ARCHITECTURES[name][1],
+        "attention_dropout": 0.0,
+        "activation_dropout": 0.0,
+        "embed_init": "first",
+        "precision": "auto",
+    }
+    for option, value in defaults.items():
+        if getattr(args, option, None) is None:
+            setattr(args, option, value)
+
+
+for _name in ARCHITECTURES:
+    register_model_architecture("anchilm_transformer", _name)(
+        functools.partial(_set_defaults, _name)
+    )

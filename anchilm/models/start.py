@@ -1,0 +1,63 @@
+"""Choose what a new model starts from: random weights, a BERT, or a model folder."""
+
+import argparse
+import dataclasses
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import nn
+
+from anchilm.errors import AnchiLMError
+from anchilm.models import options
+from anchilm.models.bert import Bert
+from anchilm.models.shapes import ARCHITECTURES, SIKUROBERTA
+from anchilm.shape import Shape
+from anchilm.translate.folder import ModelFolder
+
+Start = tuple[Shape, Callable[[nn.Module], object]]
+
+
+def choose_start(args: argparse.Namespace, tokens: Sequence[str]) -> Start:
+    """Return the model's shape, and a function that gives it its first weights."""
+    shape = ARCHITECTURES[args.arch][0]
+    bert, folder = getattr(args, "pretrained_bert", None), getattr(args, "init_model", None)
+    if folder:
+        if bert not in (None, "none"):
+            raise AnchiLMError("give --init-model or --pretrained-bert, not both")
+        return _from_folder(args, ModelFolder.open(folder), tokens)
+    if bert is None and args.arch == "anchilm":
+        bert = SIKUROBERTA
+    if bert in (None, "none"):
+        return options.overridden(shape, args), lambda model: None
+    if shape.bert_style:
+        return _from_bert(args, Bert(bert), tokens)
+    # The layers are not BERT's, so only the embeddings carry over.
+    shape = options.overridden(shape, args)
+    table = Bert(bert).projected_embeddings(tokens, args.embed_init, shape.width)
+    return shape, lambda model: model.get_parameter("encoder.embed_tokens.weight").data.copy_(table)
+
+
+def _from_bert(args: argparse.Namespace, bert: Bert, tokens: Sequence[str]) -> Start:
+    options.refuse_changes(bert.shape, args, bert.name, {"encoder_layers", "decoder_layers"})
+    shape, available = options.overridden(bert.shape, args), bert.shape.encoder_layers
+    if "decoder_layers" not in options.requested(args):
+        shape = dataclasses.replace(shape, decoder_layers=max(1, shape.encoder_layers // 2))
+    if max(shape.encoder_layers, 2 * shape.decoder_layers) > available:
+        raise AnchiLMError(
+            f"{bert.name} has {available} layers, too few for {shape.encoder_layers} encoder and "
+            f"{shape.decoder_layers} decoder layers (a decoder layer takes two)"
+        )
+    return shape, lambda model: model.load_state_dict(bert.state(shape, tokens, args.embed_init))
+
+
+def _from_folder(args: argparse.Namespace, folder: ModelFolder, tokens: Sequence[str]) -> Start:
+    from anchilm.export.weights import read_state
+
+    options.refuse_changes(folder.shape, args, f"the model {args.init_model}", set())
+    if list(tokens) != folder.codec.tokens:
+        raise AnchiLMError(
+            f"the data's vocabulary is not that of the model {args.init_model}: "
+            f"make the data folder with `anchilm prepare --model {args.init_model}`"
+        )
+    state = {name: torch.from_numpy(value) for name, value in read_state(folder).items()}
+    return folder.shape, lambda model: model.load_state_dict(state)

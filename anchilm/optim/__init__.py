@@ -1,0 +1,1 @@
+"""The fairseq plugin's optimiser and schedule."""

@@ -1,0 +1,41 @@
+"""Sentence pairs, batched by the tokens that they really hold."""
+
+from typing import Any
+
+import numpy as np
+from fairseq.data import LanguagePairDataset
+from numpy.typing import NDArray
+
+Indices = NDArray[np.int64]
+
+_MOST_PADDING = 3  # a batch's attention grid may be this many times --max-tokens
+
+
+class PackedPairs(LanguagePairDataset):
+    """Training pairs for a model that spends nothing on padding outside attention.
+
+    Pairs are sorted by source length, and only roughly by target length: an exact sort would
+    save little, and would give every sentence of a batch the same place to end.
+    """
+
+    def ordered_indices(self) -> Indices:
+        rough = self.num_tokens_vec(np.arange(len(self))) * np.random.uniform(0.8, 1.2, len(self))
+        return np.lexsort((rough, self.src_sizes))
+
+    def batch_by_size(
+        self,
+        indices: Indices,
+        max_tokens: int | None = None,
+        max_sentences: int | None = None,
+        **_: Any,
+    ) -> list[Indices]:
+        budget, most = max_tokens or np.inf, max_sentences or np.inf
+        starts, total, longest, count = [], 0, 0, 0
+        for position, size in enumerate(self.num_tokens_vec(indices).tolist()):
+            total, longest, count = total + size, max(longest, size), count + 1
+            if count > 1 and (
+                total > budget or count > most or count * longest > _MOST_PADDING * budget
+            ):
+                starts.append(position)
+                total, longest, count = size, size, 1
+        return np.split(indices, starts) if len(indices) else []
