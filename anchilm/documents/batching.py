@@ -1,0 +1,52 @@
+"""Group passages into batches without ever waiting for input that has not come."""
+
+import threading
+from collections.abc import Generator, Iterable
+
+from anchilm.documents.passage import Passage
+
+BATCH = 100_000  # characters; enough to sort into even batches, and little to hold
+
+
+def batches(passages: Iterable[Passage]) -> Generator[list[Passage], None, None]:
+    """Read ahead in a thread, and yield whatever has arrived each time a batch is asked for."""
+    changed = threading.Condition()
+    arrived: list[Passage] = []
+    size, ended, abandoned = 0, False, False
+    failure: Exception | None = None
+
+    def read() -> None:
+        nonlocal size, ended, failure
+        try:
+            for passage in passages:
+                with changed:
+                    changed.wait_for(lambda: size < BATCH or abandoned)
+                    if abandoned:
+                        return
+                    arrived.append(passage)
+                    size += len(passage.text) + sum(len(note.text) for note in passage.notes) + 1
+                    changed.notify()
+        except Exception as error:
+            failure = error
+        finally:
+            with changed:
+                ended = True
+                changed.notify()
+
+    threading.Thread(target=read, daemon=True).start()
+    try:
+        while True:
+            with changed:
+                changed.wait_for(lambda: arrived or ended)
+                batch, size = arrived.copy(), 0
+                arrived.clear()
+                changed.notify()
+            if not batch:
+                break
+            yield batch
+    finally:
+        with changed:
+            abandoned = True
+            changed.notify()
+    if failure:
+        raise failure

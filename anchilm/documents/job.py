@@ -1,0 +1,79 @@
+"""Translate a document from end to end, a batch at a time."""
+
+import contextlib
+import io
+import sys
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import IO
+
+from anchilm.documents.batching import batches
+from anchilm.documents.passage import Passage
+from anchilm.documents.reading import read_document, read_text
+from anchilm.documents.writers import WRITERS, About, format_of
+from anchilm.errors import AnchiLMError
+from anchilm.files import refuse_overwrite, writing_file
+from anchilm.sentence import Sentence
+from anchilm.text.script import Script
+
+Translate = Callable[[Sequence[str]], list[list[Sentence]]]
+Progress = Callable[[int, float | None], None]  # sentences done, and the share of the input read
+
+
+def fill(passages: Iterable[Passage], translate: Translate) -> list[Sentence]:
+    """Give passages and their notes their sentences, and return them all."""
+    holders = [holder for passage in passages for holder in (passage, *passage.notes)]
+    for holder, sentences in zip(holders, translate([h.text for h in holders]), strict=True):
+        holder.sentences = sentences
+    return [sentence for holder in holders for sentence in holder.sentences]
+
+
+def translate_document(
+    translate: Translate,
+    source: Path | str | None,
+    output: Path | None,
+    *,
+    format: str | None = None,
+    script: Script = "simplified",
+    progress: Progress | None = None,
+) -> Counter[str]:
+    """Translate a file, a string or standard input (None), to a file or standard output (None).
+
+    Returns the numbers of "sentences", and of those "doubtful" and left as written ("fallback").
+    """
+    format = format or (format_of(output) if output else "text")
+    if format not in WRITERS:
+        raise AnchiLMError(f"cannot write {format or output}: the formats are {', '.join(WRITERS)}")
+    counts: Counter[str] = Counter()
+    with contextlib.ExitStack() as stack:
+        binary: IO[bytes] | None = None
+        if isinstance(source, str):
+            passages = read_text(
+                (line.rstrip("\n") for line in io.StringIO(source, None)), "--text"
+            )
+        else:
+            binary = stack.enter_context(open(source or 0, "rb", buffering=0, closefd=bool(source)))
+            passages = read_document(binary, str(source or "standard input"))
+            if output:
+                refuse_overwrite(output, [source or Path("/dev/stdin")])
+        size = source.stat().st_size if isinstance(source, Path) and source.is_file() else 0
+        stream = stack.enter_context(writing_file(output)) if output else sys.stdout
+
+        def translated() -> Iterator[Passage]:
+            for batch in stack.enter_context(contextlib.closing(batches(passages))):
+                share = binary.tell() / size if binary and size and not binary.closed else None
+                sentences = fill(batch, translate)
+                counts["sentences"] += len(sentences)
+                counts["doubtful"] += sum(sentence.doubtful for sentence in sentences)
+                counts["fallback"] += sum(sentence.fallback for sentence in sentences)
+                yield from batch
+                stream.flush()
+                if progress:
+                    progress(counts["sentences"], share)
+
+        title = source.stem if isinstance(source, Path) else "AnchiLM"
+        title = title.encode(errors="surrogateescape").decode(errors="replace")
+        for text in WRITERS[format](translated(), About(title=title, script=script)):
+            stream.write(text)
+    return counts

@@ -1,0 +1,38 @@
+"""Read the sources of a table: a bare column, EvaHan's id and source, or sentence pairs."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+
+from anchilm.documents.passage import Passage, Place
+from anchilm.errors import AnchiLMError
+from anchilm.tables import SOURCE_NAMES, TARGET_NAMES, Row, column_name
+from anchilm.text.characters import has_han
+
+_ID_NAMES = {"id", "no", "编号", "編號", "序号", "序號"}
+_NAMES = SOURCE_NAMES | TARGET_NAMES | _ID_NAMES
+
+
+def read(rows: Iterable[Row], name: object, *, look_ahead: int) -> Iterator[Passage]:
+    """Read rows. A header, and any title above it, is looked for in the first `look_ahead`."""
+    filled = ((line, cells) for line, cells in rows if any(cell.strip() for cell in cells))
+    head = list(itertools.islice(filled, look_ahead))
+    names: list[str] = []
+    for index, (_, cells) in enumerate(head):
+        labels = [column_name(cell) for cell in cells]
+        if _NAMES.intersection(labels):
+            names, head = labels, head[index + 1 :]
+            break
+    head = head or list(itertools.islice(filled, 1))
+    if not head:
+        return
+    width = max(len(cells) for _, cells in head)
+    chinese = [c for c in range(width) if any(has_han("".join(r[c : c + 1])) for _, r in head)]
+    named = [column for column, label in enumerate(names) if label in SOURCE_NAMES]
+    column = (named or chinese or [min(1, width - 1)])[0]
+    for line, cells in itertools.chain(head, filled):
+        if len(cells) <= column:
+            raise AnchiLMError(
+                f"{name}, line {line}: no column {column + 1}, which holds the source"
+            )
+        row_id = cells[0].strip() if column else None
+        yield Passage(text=cells[column].strip(), places=[Place(0, line)], id=row_id)

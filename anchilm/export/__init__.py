@@ -1,0 +1,1 @@
+"""Checkpoint to model folder, and a model folder's weights back again."""

@@ -1,0 +1,128 @@
+"""Character BLEU, the paper's word BLEU and chrF2, through sacreBLEU."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sacrebleu.metrics import BLEU, CHRF
+
+from anchilm.corpus.readers import read_table
+from anchilm.errors import AnchiLMError
+from anchilm.files import file_lines
+from anchilm.text.script import merge_scripts
+from anchilm.text.subwords import JOINER
+from anchilm.text.words import jieba_tokenizer
+
+_QUOTES = re.compile("[“”‘’「」『』\"']")
+_CURLY = str.maketrans("「」『』", "“”‘’")
+_GENERATED = re.compile(r"([SHDT])-(\d+)\t(?:\S+\t)?([^\t]*)")
+_UNKNOWN = re.compile("<<unk>>|<unk>")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score:
+    score: float
+    signature: str
+    interval: float | None = None  # half the width of the 95% bootstrap interval
+    p_value: float | None = None  # of the difference from the first system
+
+
+def _plain(lines: Sequence[str], keep_quotes: bool) -> list[str]:
+    lines = [merge_scripts("".join(line.split())) for line in lines]
+    return [line.translate(_CURLY) if keep_quotes else _QUOTES.sub("", line) for line in lines]
+
+
+def _words(lines: Sequence[str]) -> list[str]:
+    return [" ".join(jieba_tokenizer().cut(line)) for line in lines]
+
+
+def _has_quotes(references: Sequence[str]) -> bool:
+    return any(map(_QUOTES.search, references))
+
+
+def word_bleu(hypotheses: Sequence[str], references: Sequence[str]) -> Any:
+    """Give sacreBLEU's result for one batch, whose counts can be summed with other batches'."""
+    sides = [_words(_plain(side, keep_quotes=False)) for side in (hypotheses, references)]
+    return BLEU(tokenize="none", force=True).corpus_score(sides[0], [sides[1]])
+
+
+def score(systems: Sequence[Sequence[str]], references: Sequence[str]) -> list[dict[str, Score]]:
+    """Score each system. Two or more are also compared with the first by paired bootstrap.
+
+    Script and white space are ignored, and so are quotation marks if the references have none.
+    """
+    quotes = _has_quotes(references)
+    characters = [_plain(lines, quotes) for lines in [references, *systems]]
+    words = [_words(lines) for lines in characters]
+    metrics = {
+        "char_bleu": (BLEU(tokenize="char"), characters, ""),
+        "word_bleu": (BLEU(tokenize="none", force=True), words, "|words:jieba"),
+        "chrf2": (CHRF(), characters, ""),
+    }
+    results: list[dict[str, Score]] = [{} for _ in systems]
+    for name, (metric, (wanted, *found), cutter) in metrics.items():
+        suffix = f"{cutter}|script:either|quotes:{'yes' if quotes else 'no'}"
+        for result, scored in zip(results, _measure(metric, found, wanted, suffix), strict=True):
+            result[name] = scored
+    return results
+
+
+def _measure(metric: Any, systems: list[list[str]], wanted: list[str], suffix: str) -> list[Score]:
+    if len(systems) == 1:
+        value = metric.corpus_score(systems[0], [wanted]).score
+        return [Score(score=value, signature=f"{metric.get_signature()}{suffix}")]
+    from sacrebleu.significance import PairedTest
+
+    named: Any = [(str(number), lines) for number, lines in enumerate(systems)]
+    signatures, table = PairedTest(named, {"metric": metric}, [wanted], test_type="bs")()
+    ((name, signature),) = signatures.items()
+    rows: Any = table[name]
+    return [
+        Score(
+            score=r.score, signature=f"{signature}{suffix}", interval=float(r.ci), p_value=r.p_value
+        )
+        for r in rows
+    ]
+
+
+def read_texts(path: Path, *, references: bool) -> list[str]:
+    """Read plain lines, a table's last column, or fairseq-generate's hypotheses or references."""
+    if path.suffix.lower() in (".csv", ".xlsx", ".jsonl"):
+        return [pair.target for pair in read_table(path)]
+    lines = list(file_lines(path))
+    generated = [match for line in lines if (match := _GENERATED.fullmatch(line))]
+    if any(match[1] in "HD" for match in generated):
+        return _generated(generated, "T" if references else "DH", path)
+    filled = [line for line in lines if line.strip()]
+    if 2 * sum("\t" in line.lstrip() for line in filled) > len(filled):
+        return [pair.target for pair in read_table(path)]
+    return lines
+
+
+def _generated(matches: list[re.Match[str]], kinds: str, path: Path) -> list[str]:
+    kind = next((kind for kind in kinds if any(match[1] == kind for match in matches)), None)
+    if kind is None:
+        raise AnchiLMError(f"{path} is fairseq output with no references (T- lines)")
+    # Of an n-best list the first is kept.
+    texts = {int(match[2]): match[3] for match in reversed(matches) if match[1] == kind}
+    if missing := set(range(len(texts))) - set(texts):
+        raise AnchiLMError(f"{path} has no {kind}-{min(missing)} line: fairseq skipped a sentence")
+    unknown = "\ufffd" if kind == "T" else "□"  # an unknown character matches nothing
+    return [_UNKNOWN.sub(unknown, texts[n].replace(f"{JOINER} ", "")) for n in range(len(texts))]
+
+
+def score_files(systems: Sequence[Path], references: Path) -> list[dict[str, Score]]:
+    wanted = read_texts(references, references=True)
+    while wanted and not wanted[-1].strip():
+        wanted.pop()
+    if not wanted:
+        raise AnchiLMError(f"{references} holds no references")
+    found = [read_texts(path, references=False) for path in systems]
+    for path, lines in zip(systems, found, strict=True):
+        if len(lines) < len(wanted) or any(line.strip() for line in lines[len(wanted) :]):
+            raise AnchiLMError(
+                f"{path} has {len(lines)} translations, but {references} has {len(wanted)} references"
+            )
+    return score([lines[: len(wanted)] for lines in found], wanted)

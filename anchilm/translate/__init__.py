@@ -1,0 +1,1 @@
+"""Run a model folder, with no torch."""

@@ -1,0 +1,137 @@
+"""Translate so that nothing is lost, whatever the model does.
+
+Every output is checked. One that fails is redone with a wider beam and with what it lost behind
+placeholders; then in smaller parts; and a part that cannot be cut further stands as written.
+"""
+
+import itertools
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from anchilm.text import spans
+from anchilm.text.characters import CLOSERS, OPENERS, has_han
+from anchilm.text.codec import Codec
+from anchilm.text.sentences import clauses
+from anchilm.text.spans import PLACEHOLDERS, Span
+from anchilm.translate import checks
+from anchilm.translate.draft import Draft
+from anchilm.translate.engine import Engine, Hypothesis
+
+LONGEST = 64  # characters that a model is given at once
+_WIDE_BEAM = 5
+_AT_MARKS = re.compile(f'(?=[{OPENERS}("])|(?<=[{CLOSERS})])')
+
+
+class Outcome(NamedTuple):
+    text: str
+    score: float = 0.0  # mean log-probability
+    size: int = 0  # the characters that the score is a mean over
+    fallback: bool = False
+
+
+class Faithful:
+    def __init__(self, codec: Codec, engine: Engine, *, beam: int, positions: int) -> None:
+        self._codec, self._engine, self._beam = codec, engine, beam
+        self._copied = frozenset(codec.settings.copied)
+        self._placeholders = len(PLACEHOLDERS) if codec.has_placeholders else 0
+        self._longest = max(2, min(LONGEST, positions // 2))
+
+    def translate(self, texts: Sequence[str]) -> list[Outcome]:
+        """Translate normalised sentences."""
+        done: dict[str, Outcome] = {}
+        drafts = []
+        for text in dict.fromkeys(texts):
+            draft = Draft(text, self._codec.knows)
+            if has_han(spans.replace(draft.core, draft.spans, itertools.repeat(""))):
+                drafts.append(draft)
+            else:
+                done[text] = Outcome(text)
+        lost: dict[str, list[Span]] = {}
+        self._attempt(drafts, done, lost, beam=self._beam, hypotheses=1)
+        again = [self._guarded(draft, lost) for draft in drafts if draft.text not in done]
+        wide = max(self._beam, _WIDE_BEAM)
+        self._attempt(again, done, lost, beam=wide, hypotheses=wide)
+        self._in_parts([draft for draft in drafts if draft.text not in done], done, lost)
+        return [done[text] for text in texts]
+
+    def _guarded(self, draft: Draft, lost: dict[str, list[Span]]) -> Draft:
+        if self._placeholders and lost.get(draft.text):
+            return Draft(draft.text, self._codec.knows, lost[draft.text])
+        return draft
+
+    def _attempt(
+        self,
+        drafts: list[Draft],
+        done: dict[str, Outcome],
+        lost: dict[str, list[Span]],
+        **search: int,
+    ) -> None:
+        drafts = [
+            d
+            for d in drafts
+            if len(d.masked) <= self._longest and len(d.spans) <= self._placeholders
+        ]
+        sources = [self._codec.encode(draft.masked, "source") for draft in drafts]
+        for draft, hypotheses in zip(drafts, self._engine.decode(sources, **search), strict=True):
+            for hypothesis in hypotheses:
+                if outcome := self._accept(draft, hypothesis, lost):
+                    done[draft.text] = outcome
+                    break
+
+    def _accept(
+        self, draft: Draft, hypothesis: Hypothesis, lost: dict[str, list[Span]]
+    ) -> Outcome | None:
+        output = self._codec.decode(hypothesis.tokens)
+        core = None if checks.is_broken(draft.masked, output) else draft.restore(output)
+        if not core:
+            return None
+        if missing := checks.missing(draft.core, core, self._copied):
+            lost.setdefault(draft.text, missing)
+            return None
+        return Outcome(draft.whole(core, output), hypothesis.score, len(draft.masked))
+
+    def _in_parts(
+        self, drafts: list[Draft], done: dict[str, Outcome], lost: dict[str, list[Span]]
+    ) -> None:
+        cut = [(draft, self._parts(draft, lost.get(draft.text, []))) for draft in drafts]
+        wanted = [text for _, parts in cut for text, as_written in parts if not as_written]
+        results = iter(self.translate(wanted) if wanted else [])
+        for draft, parts in cut:
+            if not parts:
+                done[draft.text] = Outcome(draft.text, size=len(draft.core), fallback=True)
+                continue
+            outcomes = [
+                Outcome(text) if as_written else next(results) for text, as_written in parts
+            ]
+            size = sum(outcome.size for outcome in outcomes)
+            done[draft.text] = Outcome(
+                draft.lead + "".join(outcome.text for outcome in outcomes) + draft.trail,
+                sum(outcome.score * outcome.size for outcome in outcomes) / max(size, 1),
+                size,
+                any(outcome.fallback for outcome in outcomes),
+            )
+
+    def _parts(self, draft: Draft, lost: list[Span]) -> list[tuple[str, bool]]:
+        """Cut a draft into shorter parts, each with whether it stands as written; or give none."""
+        core, ending = draft.core, draft.ending
+        for pieces in (clauses(core, self._longest), _outside(draft, _AT_MARKS)):
+            if len(pieces) > 1:
+                return [(piece, False) for piece in [*pieces[:-1], pieces[-1] + ending]]
+        if len(draft.masked) > self._longest or len(draft.spans) > self._placeholders > 0:
+            middle = len(core) // 2
+            middle = next((end for start, end in draft.spans if start < middle < end), middle)
+            if middle < len(core):
+                return [(core[:middle], False), (core[middle:] + ending, False)]
+        if kept := spans.merge([*draft.spans, *lost]):
+            edges = itertools.pairwise([0, *itertools.chain(*kept), len(core)])
+            parts = [(core[a:b], number % 2 == 1) for number, (a, b) in enumerate(edges) if a < b]
+            return [*parts, (ending, True)]
+        return []
+
+
+def _outside(draft: Draft, pattern: re.Pattern[str]) -> list[str]:
+    """Cut the core where the pattern matches, but never inside a protected span."""
+    inside = {place for start, end in draft.spans for place in range(start + 1, end)}
+    cuts = {match.start() for match in pattern.finditer(draft.core)} - inside
+    return [draft.core[a:b] for a, b in itertools.pairwise(sorted({0, *cuts, len(draft.core)}))]

@@ -1,0 +1,124 @@
+"""The Translator."""
+
+import dataclasses
+import functools
+import itertools
+import math
+import os
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import overload
+
+from anchilm.errors import AnchiLMError
+from anchilm.sentence import Sentence, joined
+from anchilm.text.characters import has_han, normalise
+from anchilm.text.script import SCRIPTS, Script, script_of, traditional_like
+from anchilm.text.sentences import sentence_spans
+from anchilm.translate.engine import Engine
+from anchilm.translate.faithful import Faithful
+from anchilm.translate.folder import ModelFolder
+
+BEAM = 2
+_CHUNK = 4096  # sentences that are sorted by length together
+_CORNER_QUOTES = str.maketrans("“”‘’", "「」『』")
+
+FilePath = str | os.PathLike[str]
+
+
+class Translator:
+    """Translates Classical Chinese into Modern Chinese. One may be shared between threads.
+
+    `model` is a folder made by `anchilm export`, or None for the built-in model. `device` is
+    "cpu", "cuda", or "auto" for CUDA where there is one.
+    """
+
+    def __init__(
+        self, model: FilePath | None = None, *, beam: int | None = None, device: str = "auto"
+    ) -> None:
+        if device not in ("auto", "cpu", "cuda"):
+            raise AnchiLMError(f"device must be auto, cpu or cuda, not {device!r}")
+        if beam is not None and not 1 <= beam <= 32:
+            raise AnchiLMError(f"beam must be from 1 to 32, not {beam}")
+        folder = ModelFolder.open(model)
+        self._faithful = Faithful(
+            folder.codec,
+            Engine(folder, device),
+            beam=beam or BEAM,
+            positions=folder.shape.positions,
+        )
+
+    @overload
+    def translate(self, text: str, *, script: Script = ...) -> str: ...  # type: ignore[overload-overlap]
+    @overload
+    def translate(self, text: Iterable[str], *, script: Script = ...) -> list[str]: ...
+    def translate(
+        self, text: str | Iterable[str], *, script: Script = "simplified"
+    ) -> str | list[str]:
+        """Give a string for a string and a list for a list. Lines and indents are kept."""
+        texts = [text] if isinstance(text, str) else list(text)
+        results = list(map(joined, texts, self.passages(texts, script=script)))
+        return results[0] if isinstance(text, str) else results
+
+    def sentences(self, text: str, *, script: Script = "simplified") -> list[Sentence]:
+        """Translate a text, and give each sentence with its place and confidence."""
+        return self.passages([text], script=script)[0]
+
+    def passages(
+        self, texts: Sequence[str], *, script: Script = "simplified"
+    ) -> list[list[Sentence]]:
+        """Do as `sentences` for many texts, which is much faster than one at a time."""
+        cut = [self.split(text) for text in texts]
+        results = iter(self.complete(list(itertools.chain(*cut)), script=script))
+        return [list(itertools.islice(results, len(sentences))) for sentences in cut]
+
+    def translate_file(
+        self,
+        source: FilePath,
+        output: FilePath,
+        *,
+        format: str | None = None,
+        script: Script = "simplified",
+    ) -> None:
+        """Translate a file as `anchilm translate SOURCE -o OUTPUT` does."""
+        from anchilm.documents.job import translate_document
+
+        translate = functools.partial(self.passages, script=script)
+        translate_document(translate, Path(source), Path(output), format=format, script=script)
+
+    def split(self, text: str) -> list[Sentence]:
+        """Cut a text into sentences that are yet to be translated."""
+        if not isinstance(text, str):
+            raise TypeError(f"expected a string to translate, not {type(text).__name__}")
+        script = script_of(text)
+        return [
+            Sentence(source=text[start:end], start=start, end=end, source_script=script)
+            for start, end in sentence_spans(text)
+        ]
+
+    def complete(
+        self, sentences: Sequence[Sentence], *, script: Script = "simplified"
+    ) -> list[Sentence]:
+        """Translate sentences from `split`."""
+        if script not in SCRIPTS:
+            raise AnchiLMError(f"script must be simplified or traditional, not {script!r}")
+        results = []
+        for first in range(0, len(sentences), _CHUNK):
+            chunk = sentences[first : first + _CHUNK]
+            outcomes = self._faithful.translate([normalise(s.source) for s in chunk])
+            for sentence, outcome in zip(chunk, outcomes, strict=True):
+                sentence = dataclasses.replace(
+                    sentence,
+                    translation=outcome.text if has_han(sentence.source) else sentence.source,
+                    confidence=0.0 if outcome.fallback else round(math.exp(outcome.score), 3),
+                    fallback=outcome.fallback,
+                )
+                results.append(in_traditional(sentence) if script == "traditional" else sentence)
+        return results
+
+
+def in_traditional(sentence: Sentence) -> Sentence:
+    """Convert a Simplified translation, following its source's characters and quotation marks."""
+    text = traditional_like(sentence.translation, sentence.source, sentence.source_script)
+    if any(mark in sentence.source for mark in "「」『』"):
+        text = text.translate(_CORNER_QUOTES)
+    return dataclasses.replace(sentence, translation=text)
