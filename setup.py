@@ -9,7 +9,7 @@ HERE = Path(__file__).parent
 VERSION = re.findall('__version__ = "(.+)"', (HERE / "anchilm/__init__.py").read_text("utf-8"))[0]
 
 TRAIN = ["torch>=2.13", "fairseq-fixed==0.12.3.1", "transformers>=5.27"]
-WEB = ["fastapi>=0.115", "uvicorn>=0.30", "python-multipart>=0.0.18"]
+WEB = ["fastapi>=0.115", "uvicorn>=0.30", "httptools", "python-multipart>=0.0.18"]
 DEV = ["pytest", "hypothesis", "ruff", "mypy", "httpx", "playwright", "libretranslatepy"]
 
 setup(
@@ -22,7 +22,7 @@ setup(
     python_requires=">=3.11",
     packages=find_packages(include=["anchilm", "anchilm.*"]),
     package_data={
-        "anchilm": ["py.typed", "translate/builtin/*", "documents/*.css", "web/static/*"],
+        "anchilm": ["py.typed", "translate/builtin*/*", "documents/*.css", "web/static/*"],
     },
     install_requires=[
         "chardet>=7.8",

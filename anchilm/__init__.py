@@ -8,12 +8,17 @@ from anchilm.errors import AnchiLMError
 
 if TYPE_CHECKING:
     from anchilm.sentence import Sentence
+    from anchilm.translate.punctuator import Punctuator
     from anchilm.translate.translator import Translator
 
 __version__ = "0.1.0"
-__all__ = ["AnchiLMError", "Sentence", "Translator", "__version__"]
+__all__ = ["AnchiLMError", "Punctuator", "Sentence", "Translator", "__version__"]
 
-_LAZY = {"Sentence": "anchilm.sentence", "Translator": "anchilm.translate.translator"}
+_LAZY = {
+    "Punctuator": "anchilm.translate.punctuator",
+    "Sentence": "anchilm.sentence",
+    "Translator": "anchilm.translate.translator",
+}
 
 
 def __getattr__(name: str) -> Any:

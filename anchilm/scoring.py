@@ -123,6 +123,6 @@ def score_files(systems: Sequence[Path], references: Path) -> list[dict[str, Sco
     for path, lines in zip(systems, found, strict=True):
         if len(lines) < len(wanted) or any(line.strip() for line in lines[len(wanted) :]):
             raise AnchiLMError(
-                f"{path} has {len(lines)} translations, but {references} has {len(wanted)} references"
+                f"{path} has {len(lines)} translations, but {references} has {len(wanted)}"
             )
     return score([lines[: len(wanted)] for lines in found], wanted)

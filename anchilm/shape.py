@@ -6,7 +6,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True, kw_only=True)
 class Shape:
     encoder_layers: int
-    decoder_layers: int
+    decoder_layers: int  # 0 for a punctuator
     width: int
     ffn: int
     heads: int
@@ -15,6 +15,10 @@ class Shape:
     pre_norm: bool  # normalise before each sublayer, and once more at the end
     bert_style: bool  # interleaved decoder; learned positions; embeddings normalised, not scaled
     epsilon: float  # of LayerNorm
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return ("encoder", "decoder") if self.decoder_layers else ("encoder",)
 
     @property
     def decoder_sublayers(self) -> tuple[str, ...]:

@@ -1,14 +1,25 @@
 # Sourced by each recipe. A recipe's arguments go to fairseq-train last, so they override its own.
 set -euo pipefail
 
-# train DATA SAVE_DIR [fairseq-train options]. LAUNCHER replaces the command, as for torchrun.
-train() {
-  local data=$1 save_dir=$2
-  shift 2
-  ${LAUNCHER:-fairseq-train} "$data" --save-dir "$save_dir" --user-dir anchilm \
-    --task anchilm_translation --criterion anchilm_cross_entropy --label-smoothing 0.1 \
-    --num-workers 0 --no-epoch-checkpoints --keep-interval-updates 2 --log-format simple "$@"
+# run DATA SAVE_DIR [fairseq-train options]. LAUNCHER replaces the command, as for torchrun.
+run() {
+  ${LAUNCHER:-fairseq-train} "$1" --save-dir "$2" --user-dir anchilm --num-workers 0 \
+    --no-epoch-checkpoints --keep-interval-updates 2 --log-format simple "${@:3}"
 }
+
+train() {
+  run "$1" "$2" --task anchilm_translation --criterion anchilm_cross_entropy \
+    --label-smoothing 0.1 "${@:3}"
+}
+
+# The settings that the paper gives all of its systems.
+paper() {
+  train "$1" "$2" --max-tokens 8192 --max-update 60000 --save-interval-updates 1000 \
+    --optimizer adam --adam-betas '(0.9, 0.98)' --weight-decay 1e-4 \
+    --lr 5e-4 --lr-scheduler inverse_sqrt --warmup-updates 4000 "${@:3}"
+}
+
+BEST_BY_BLEU=(--eval-bleu --best-checkpoint-metric bleu --maximize-best-checkpoint-metric)
 
 usage() {
   sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0" >&2

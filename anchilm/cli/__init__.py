@@ -13,6 +13,7 @@ from anchilm.errors import AnchiLMError
 
 COMMANDS = {
     "translate": "translate Classical Chinese text or files",
+    "punctuate": "restore the punctuation of Classical Chinese",
     "serve": "start a web page and a LibreTranslate-style API",
     "prepare": "turn parallel text into a data folder for fairseq-train",
     "export": "turn checkpoints into a model folder",
@@ -26,6 +27,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=errors)
+    # numpy does no heavy work in any command, and starting its threads takes a tenth of a second.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     parser = argparse.ArgumentParser(
         prog="anchilm", description="Translate Classical Chinese into Modern Chinese."
     )

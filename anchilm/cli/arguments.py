@@ -13,7 +13,8 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
     return parse
 
 
-def add_model_options(parser: argparse.ArgumentParser) -> None:
+def add_model_options(parser: argparse.ArgumentParser, *, beam: bool = True) -> None:
     parser.add_argument("--model", metavar="FOLDER", help="a model folder (default: builtin)")
-    parser.add_argument("--beam", type=whole_number(1, 32), help="beam width (default: 2)")
+    if beam:
+        parser.add_argument("--beam", type=whole_number(1, 32), help="beam width (default: 2)")
     parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")

@@ -41,6 +41,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for split in ("valid", "test"):
         usage = f"{split} pairs (default: set aside from the inputs)"
         add(f"--{split}", metavar="FILE", nargs="+", type=Path, default=[], help=usage)
+    usage = "untranslated Classical text: files, folders or tar archives"
+    add("--monolingual", metavar="PATH", nargs="+", type=Path, default=[], help=usage)
     add("--columns", metavar="SOURCE,TARGET", type=_columns, help="names, or numbers from 1")
     add("--no-clean", dest="clean", action="store_false", help="neither repair nor drop pairs")
     add("--seed", type=int, default=1)
@@ -89,11 +91,14 @@ def run(args: argparse.Namespace) -> None:
         recipe,
         valid=args.valid,
         test=args.test,
+        monolingual=args.monolingual,
         columns=args.columns,
         workers=workers,
     )
     print(f"read {report.read:,} pairs")
     print("kept " + ", ".join(f"{count:,} for {split}" for split, count in report.kept.items()))
+    if args.monolingual:
+        print(f"added {report.monolingual:,} monolingual sentences")
     for title, counts in (("repaired", report.repaired), ("dropped", report.dropped)):
         print(f"{title} {sum(counts.values()):,}")
         for reason, count in counts.items():

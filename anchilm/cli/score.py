@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="HYPOTHESES",
         nargs="+",
         type=Path,
-        help="plain lines, a table or fairseq-generate's output; several are compared with the first",
+        help="plain lines, a table or fairseq-generate's output; several are compared",
     )
     parser.add_argument("references", metavar="REFERENCES", type=Path, help="in the same forms")
     parser.add_argument("--json", action="store_true", help="print JSON")

@@ -92,10 +92,9 @@ def fault(source: str, target: str, always_kept: frozenset[str]) -> str | None:
         return "length mismatch"
     if len(characters) >= 6 and 6 * len(characters & written) < len(characters):
         return "misaligned"
-    if dates := spans.DATE.findall(source):
-        if any(date not in target for date in dates) or spans.invented_days(source, target):
-            return "date changed"
-    if any(not spans.has_number(target, number[0]) for number in spans.numbers(source)):
+    if spans.changed_dates(source, target):
+        return "date changed"
+    if spans.changed_numbers(source, target):
         return "number changed"
     if any(character not in source for character in _ALPHANUMERIC.findall(target)):
         return "added digits or Latin"

@@ -13,14 +13,16 @@ import numpy as np
 
 from anchilm.corpus.binary import Encoded, write_dataset
 from anchilm.corpus.columns import Columns
+from anchilm.corpus.monolingual import read_sentences
 from anchilm.corpus.selection import Selection, Texts, copy_counts, select, texts
+from anchilm.corpus.splitting import source_key
 from anchilm.corpus.teaching import teach, without_placeholders
 from anchilm.corpus.workers import Workers
 from anchilm.errors import AnchiLMError
 from anchilm.files import refuse_overwrite, writing_folder
 from anchilm.stored import DATA_FOLDER, KENLM
 from anchilm.tables import tab_line
-from anchilm.text.characters import has_han
+from anchilm.text.characters import has_han, normalise
 from anchilm.text.codec import EOS, RESERVED, SPECIALS, UNKNOWN, Codec, TextSettings
 from anchilm.text.script import traditional
 from anchilm.text.spans import PLACEHOLDERS
@@ -51,6 +53,7 @@ class Report:
     read: int  # pairs in the inputs, apart from validation and test files
     kept: dict[str, int]  # by split, before copies are made
     copies: int
+    monolingual: int  # sentences
     repaired: dict[str, int]  # by kind
     dropped: dict[str, int]  # by reason
     vocabulary: int
@@ -63,16 +66,18 @@ def prepare(
     *,
     valid: Sequence[Path] = (),
     test: Sequence[Path] = (),
+    monolingual: Sequence[Path] = (),
     columns: Columns = None,
     workers: Workers,
 ) -> Report:
-    refuse_overwrite(out, [*inputs, *valid, *test])
+    refuse_overwrite(out, [*inputs, *valid, *test, *monolingual])
     if recipe.text.kenlm:
         try:
             cutter("jiayan", recipe.text.kenlm)
         except OSError:
             raise AnchiLMError(f"{recipe.text.kenlm} is missing, or is not a KenLM model") from None
     with writing_folder(out, marker=DATA_FOLDER.name, own=_OWN_FILES) as folder:
+        untranslated = list(read_sentences(monolingual))
         held_out = {"valid": valid, "test": test}
         selection = select(
             inputs, held_out, columns=columns, clean=recipe.clean, seed=recipe.seed, workers=workers
@@ -88,6 +93,7 @@ def prepare(
             _write_lines(folder / f"dict.{language}.txt", (f"{t} {n}" for t, n in entries))
         for split in held_out:
             _write_held_out(folder, split, texts(selection.splits[split]), codec)
+        extra = _write_monolingual(folder, untranslated, selection, codec, workers)
         rejected = ([why, f"{p.origin}:{p.line}", *p[:2]] for p, why in selection.rejected)
         header = ["reason", "origin", "source", "target"]
         _write_lines(folder / REJECTED, map(tab_line, itertools.chain([header], rejected)))
@@ -95,6 +101,7 @@ def prepare(
             read=selection.read,
             kept={split: len(selection.splits[split]) for split in ["train", *held_out]},
             copies=copies,
+            monolingual=extra,
             repaired=dict(selection.repaired.most_common()),
             dropped=dict(Counter(reason for _, reason in selection.rejected).most_common()),
             vocabulary=len(codec.tokens),
@@ -182,6 +189,24 @@ def _write_held_out(folder: Path, split: str, pairs: Texts, codec: Codec) -> Non
         prefix = folder / f"{split}.lzh-zh.{language}"
         write_dataset(prefix, [_ids(codec, sentences)], len(codec.tokens))
     _write_lines(folder / f"{split}.tsv", map(tab_line, pairs))
+
+
+def _write_monolingual(
+    folder: Path, sentences: list[str], selection: Selection, codec: Codec, workers: Workers
+) -> int:
+    encode = functools.partial(_encode_monolingual, codec, selection.held_out_keys)
+    chunks = list(workers.map(encode, sentences, "encoding monolingual text"))
+    count = sum(len(sizes) for _, sizes in chunks)
+    if count:
+        write_dataset(folder / "monolingual.lzh-zh.lzh", chunks, len(codec.tokens))
+    return count
+
+
+def _encode_monolingual(codec: Codec, held_out: set[str], _: int, chunk: Sequence[str]) -> Encoded:
+    sentences = (without_placeholders(normalise(sentence)) for sentence in chunk)
+    return _ids(
+        codec, [codec.encode(s, "source") for s in sentences if source_key(s) not in held_out]
+    )
 
 
 def _write_lines(path: Path, lines: Iterable[str]) -> None:

@@ -28,6 +28,7 @@ class Selection:
 
     read: int
     splits: dict[str, list[Pair]] = field(default_factory=dict)
+    held_out_keys: set[str] = field(default_factory=set)  # of validation and test sources
     repaired: Counter[str] = field(default_factory=Counter)
     rejected: list[tuple[Pair, str]] = field(default_factory=list)
 
@@ -73,7 +74,7 @@ def select(
         dropped = Counter(reason for _, reason in selection.rejected)
         account = "".join(f"; {count} dropped: {reason}" for reason, count in dropped.items())
         raise AnchiLMError(f"too few pairs to train on ({selection.read} read{account})")
-    selection.splits = splits
+    selection.splits, selection.held_out_keys = splits, keys
     return selection
 
 

@@ -15,12 +15,15 @@ def batches(passages: Iterable[Passage]) -> Generator[list[Passage], None, None]
     size, ended, abandoned = 0, False, False
     failure: Exception | None = None
 
+    def has_room() -> bool:
+        return size < BATCH or abandoned
+
     def read() -> None:
         nonlocal size, ended, failure
         try:
             for passage in passages:
                 with changed:
-                    changed.wait_for(lambda: size < BATCH or abandoned)
+                    changed.wait_for(has_room)
                     if abandoned:
                         return
                     arrived.append(passage)

@@ -11,13 +11,14 @@ from anchilm.text.script import Script, traditional
 STYLE = Path(__file__).with_name("book.css")
 
 _LEGEND = "机器翻译，引用前请核对原文。带 ? 的句子把握较低；带 ! 的句子未能译出，照录原文。"
+_LABEL = "机器标点"
 _LEGEND_ENGLISH = "Machine translation. ? marks a doubtful sentence, ! one left as written."
 
 
 def page(passages: Iterable[Passage], title: str, script: Script) -> Iterator[str]:
-    language, legend = ("zh-Hans", _LEGEND)
+    language, legend, label = "zh-Hans", _LEGEND, _LABEL
     if script == "traditional":
-        language, legend = ("zh-Hant", traditional(_LEGEND))
+        language, legend, label = "zh-Hant", traditional(_LEGEND), traditional(_LABEL)
     yield (
         f'<!DOCTYPE html>\n<html lang="{language}">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
@@ -30,25 +31,26 @@ def page(passages: Iterable[Passage], title: str, script: Script) -> Iterator[st
         rows = []
         for sentence, notes in passage.with_notes():
             reference = passage.place(sentence.start).page or passage.id
-            rows.append(_row(sentence, notes, reference if reference != shown else None))
+            rows.append(_row(passage, sentence, notes, reference if reference != shown else None))
             shown = reference
-        if rows:
-            role = ' role="heading" aria-level="2"' if passage.kind == "heading" else ""
-            yield f'<section class="passage {escape(passage.kind)}"{role}>\n{"".join(rows)}</section>\n'
+        if not rows:
+            continue
+        role = ' role="heading" aria-level="2"' if passage.kind == "heading" else ""
+        yield f'<section class="passage {escape(passage.kind)}"{role}>\n'
+        if any(sentence.machine_punctuated for _, sentence in passage.in_order()):
+            yield f'<p class="label">{label} · <span lang="en">machine-punctuated</span></p>\n'
+        yield "".join(rows) + "</section>\n"
     yield "</main>\n</body>\n</html>\n"
 
 
-def _row(sentence: Sentence, notes: list[Passage], reference: str | None) -> str:
-    source, done = "", 0
+def _row(passage: Passage, sentence: Sentence, notes: list[Passage], reference: str | None) -> str:
+    source, translation, done = "", _translation(sentence), 0
     for note in notes:
-        place = max(note.anchor - sentence.start, 0)
+        place = passage.offset_in(sentence, note)
         text = "".join(inner.source for inner in note.sentences)
         source += f'{escape(sentence.source[done:place])}<small class="note">{escape(text)}</small>'
+        translation += f'<small class="note">{"".join(map(_translation, note.sentences))}</small>'
         done = place
-    translation = _translation(sentence) + "".join(
-        f'<small class="note">{"".join(map(_translation, note.sentences))}</small>'
-        for note in notes
-    )
     return (
         f'<div class="pair"><span class="reference">{escape(reference or "")}</span>'
         f'<p class="source" lang="lzh">{source}{escape(sentence.source[done:])}</p>'

@@ -1,31 +1,35 @@
 """Translate a document from end to end, a batch at a time."""
 
 import contextlib
-import io
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import IO
+from typing import IO, Protocol
 
 from anchilm.documents.batching import batches
 from anchilm.documents.passage import Passage
-from anchilm.documents.reading import read_document, read_text
-from anchilm.documents.writers import WRITERS, About, format_of
-from anchilm.errors import AnchiLMError
+from anchilm.documents.reading import read_document, read_string
+from anchilm.documents.writers import WRITERS, About, choose_format
 from anchilm.files import refuse_overwrite, writing_file
 from anchilm.sentence import Sentence
 from anchilm.text.script import Script
 
-Translate = Callable[[Sequence[str]], list[list[Sentence]]]
 Progress = Callable[[int, float | None], None]  # sentences done, and the share of the input read
+
+
+class Translate(Protocol):
+    def __call__(self, texts: Sequence[str], *, punctuate: bool) -> list[list[Sentence]]: ...
 
 
 def fill(passages: Iterable[Passage], translate: Translate) -> list[Sentence]:
     """Give passages and their notes their sentences, and return them all."""
     holders = [holder for passage in passages for holder in (passage, *passage.notes)]
-    for holder, sentences in zip(holders, translate([h.text for h in holders]), strict=True):
-        holder.sentences = sentences
+    for is_heading in (False, True):
+        group = [holder for holder in holders if (holder.kind == "heading") == is_heading]
+        results = translate([holder.text for holder in group], punctuate=not is_heading)
+        for holder, sentences in zip(group, results, strict=True):
+            holder.sentences = sentences
     return [sentence for holder in holders for sentence in holder.sentences]
 
 
@@ -42,16 +46,12 @@ def translate_document(
 
     Returns the numbers of "sentences", and of those "doubtful" and left as written ("fallback").
     """
-    format = format or (format_of(output) if output else "text")
-    if format not in WRITERS:
-        raise AnchiLMError(f"cannot write {format or output}: the formats are {', '.join(WRITERS)}")
+    write = WRITERS[choose_format(format, output)]
     counts: Counter[str] = Counter()
     with contextlib.ExitStack() as stack:
         binary: IO[bytes] | None = None
         if isinstance(source, str):
-            passages = read_text(
-                (line.rstrip("\n") for line in io.StringIO(source, None)), "--text"
-            )
+            passages = read_string(source, "--text")
         else:
             binary = stack.enter_context(open(source or 0, "rb", buffering=0, closefd=bool(source)))
             passages = read_document(binary, str(source or "standard input"))
@@ -74,6 +74,6 @@ def translate_document(
 
         title = source.stem if isinstance(source, Path) else "AnchiLM"
         title = title.encode(errors="surrogateescape").decode(errors="replace")
-        for text in WRITERS[format](translated(), About(title=title, script=script)):
+        for text in write(translated(), About(title=title, script=script)):
             stream.write(text)
     return counts

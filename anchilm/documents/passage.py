@@ -41,6 +41,13 @@ class Passage:
             yield sentence, self.notes[taken:upto]
             taken = upto
 
+    def offset_in(self, sentence: Sentence, note: "Passage") -> int:
+        """Find where a note stands in a sentence's source, which may have gained marks."""
+        place = 0
+        for character in self.text[sentence.start : min(note.anchor, sentence.end)]:
+            place = sentence.source.index(character, place) + 1
+        return place
+
     def in_order(self) -> Iterator[tuple["Passage", Sentence]]:
         """Yield every sentence, those of the notes too, with the passage that it belongs to."""
         for sentence, notes in self.with_notes():

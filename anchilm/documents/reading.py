@@ -40,7 +40,7 @@ def read_document(binary: IO[bytes], name: str) -> Iterator[Passage]:
     )
     if kind := _REFUSED.get(PurePath(name).suffix.lower()) or next(signed, None):
         raise _refusal(name, kind)
-    yield from read_text(read_lines(buffered, name), name)
+    yield from _read_lines(read_lines(buffered, name), name)
 
 
 def _refusal(name: str, kind: str) -> AnchiLMError:
@@ -49,7 +49,11 @@ def _refusal(name: str, kind: str) -> AnchiLMError:
     )
 
 
-def read_text(lines: Iterable[str], name: str) -> Iterator[Passage]:
+def read_string(text: str, name: str) -> Iterator[Passage]:
+    return _read_lines((line.rstrip("\n") for line in io.StringIO(text, newline=None)), name)
+
+
+def _read_lines(lines: Iterable[str], name: str) -> Iterator[Passage]:
     """Read lines. Only the first that is not blank is waited for, so that a pipe gets answers."""
     lines = iter(lines)
     head = []

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from anchilm.documents import html
 from anchilm.documents.passage import Passage
+from anchilm.errors import AnchiLMError
 from anchilm.sentence import joined
 from anchilm.tables import tab_line
 from anchilm.text.script import Script
@@ -57,6 +58,7 @@ def _jsonl(passages: Iterable[Passage], _: About) -> Iterator[str]:
                 "confidence": sentence.confidence,
                 "doubtful": sentence.doubtful,
                 "fallback": sentence.fallback,
+                "machine_punctuated": sentence.machine_punctuated,
                 "kind": holder.kind,
                 "line": place.line,
             }
@@ -81,8 +83,13 @@ _ALSO = {".htm": "html", ".ndjson": "jsonl"}
 _NOT_WRITTEN = {".doc", ".docx", ".pdf", ".epub", ".xml", ".xlsx", ".xls", ".csv", ".json", ".rtf"}
 
 
-def format_of(output: PurePath) -> str | None:
-    """Give the format that a file's extension asks for, or None for one that is not written."""
-    suffix = output.suffix.lower()
+def choose_format(
+    name: str | None, output: PurePath | None, offered: Iterable[str] = WRITERS
+) -> str:
+    """Give the named format, or else the one that the output's extension asks for."""
+    suffix = output.suffix.lower() if output else ""
     known = {extension: name for name, extension in EXTENSIONS.items()} | _ALSO
-    return None if suffix in _NOT_WRITTEN else known.get(suffix, "text")
+    name = name or known.get(suffix, suffix if suffix in _NOT_WRITTEN else "text")
+    if name not in offered:
+        raise AnchiLMError(f"cannot write {name}: the formats are {', '.join(offered)}")
+    return name

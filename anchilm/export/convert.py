@@ -4,42 +4,45 @@ import dataclasses
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
-
-import numpy as np
+from typing import Any
 
 from anchilm import checkpoint
 from anchilm.errors import AnchiLMError
-from anchilm.export.weights import write_state
+from anchilm.export.weights import State, write_state
 from anchilm.files import refuse_overwrite, writing_folder
 from anchilm.shape import Shape
-from anchilm.stored import KENLM, MODEL_FOLDER
-from anchilm.translate.folder import CHECKED_FILES, checksum
+from anchilm.stored import KENLM, MODEL_FOLDER, PUNCTUATOR_FOLDER
+from anchilm.translate.folder import FILES, checksum
 
 
 def export(checkpoints: Sequence[Path], out: Path, *, quantization: str = "int8") -> None:
     refuse_overwrite(out, checkpoints)
-    own = [*CHECKED_FILES, KENLM]
+    shape, task_state, state = _average(checkpoints)
+    manifest = MODEL_FOLDER if shape.decoder_layers else PUNCTUATOR_FOLDER
+    files = FILES[manifest]
     with (
-        writing_folder(out, marker=MODEL_FOLDER.name, own=own) as folder,
+        writing_folder(out, marker=manifest.name, own=[*files, KENLM]) as folder,
         tempfile.TemporaryDirectory() as scratch,
     ):
-        for number, path in enumerate(checkpoints):
-            loaded = checkpoint.load(path)
-            weights = {name: value.float().numpy() for name, value in loaded["model"].items()}
-            if not all(np.isfinite(value).all() for value in weights.values()):
-                raise AnchiLMError(f"{path} holds weights that are not finite: the run diverged")
-            its_shape = Shape(**loaded["cfg"]["model"].anchilm_shape)
-            its_tokens = checkpoint.stored_tokens(loaded["task_state"], path)
-            if not number:
-                shape, state = its_shape, weights
-                codec = checkpoint.stored_codec(loaded["task_state"], Path(scratch))
-            elif (its_shape, its_tokens) == (shape, codec.tokens):
-                state = {name: state[name] + weights[name] for name in state}
-            else:
-                raise AnchiLMError(
-                    f"cannot average {path} with {checkpoints[0]}: its shape or vocabulary differs"
-                )
-        state = {name: total / len(checkpoints) for name, total in state.items()}
+        codec = checkpoint.stored_codec(task_state, Path(scratch))
         write_state(folder, state, shape, codec.tokens, quantization)
-        checksums = {name: checksum(folder / name) for name in CHECKED_FILES}
-        MODEL_FOLDER.write(folder, codec.settings, shape=dataclasses.asdict(shape), crc32=checksums)
+        checksums = {name: checksum(folder / name) for name in files}
+        manifest.write(folder, codec.settings, shape=dataclasses.asdict(shape), crc32=checksums)
+
+
+def _average(checkpoints: Sequence[Path]) -> tuple[Shape, dict[str, Any], State]:
+    first = None
+    totals: dict[str, Any] = {}
+    for path in checkpoints:
+        loaded = checkpoint.load(path)
+        shape, task_state = Shape(**loaded["cfg"]["model"].anchilm_shape), loaded["task_state"]
+        kind = shape, checkpoint.stored_tokens(task_state, path)
+        if kind != (first := first or kind):
+            raise AnchiLMError(
+                f"cannot average {path} with {checkpoints[0]}: its shape or vocabulary differs"
+            )
+        for name, value in loaded["model"].items():
+            if not value.isfinite().all():
+                raise AnchiLMError(f"{path} holds weights that are not finite: the run diverged")
+            totals[name] = value.float().numpy() + totals.get(name, 0)
+    return shape, task_state, {name: total / len(checkpoints) for name, total in totals.items()}

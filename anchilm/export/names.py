@@ -26,7 +26,7 @@ def module_names(shape: Shape) -> dict[str, str]:
         names.update({f"{ours}.{a}": f"{theirs}/{b}" for a, b in linears.items()})
         names[f"{ours}.norm"] = f"{theirs if shape.pre_norm else norm_in or theirs}/layer_norm"
 
-    for side in ("encoder", "decoder"):
+    for side in shape.sides:
         if shape.bert_style:
             names[f"{side}.embedding_norm"] = f"{side}/layernorm_embedding"
         if shape.pre_norm:
@@ -50,12 +50,11 @@ def module_names(shape: Shape) -> dict[str, str]:
 
 def tensor_names(shape: Shape) -> dict[str, str]:
     """Map each tensor of the model's state to its CTranslate2 variable."""
-    names = {
-        "encoder.embed_tokens.weight": "encoder/embeddings_0/weight",
-        "decoder.embed_tokens.weight": "decoder/embeddings/weight",
-        "encoder.positions": "encoder/position_encodings/encodings",
-        "decoder.positions": "decoder/position_encodings/encodings",
-    }
+    names = {}
+    for side in shape.sides:
+        table = "embeddings_0" if side == "encoder" else "embeddings"
+        names[f"{side}.embed_tokens.weight"] = f"{side}/{table}/weight"
+        names[f"{side}.positions"] = f"{side}/position_encodings/encodings"
     for ours, theirs in module_names(shape).items():
         weight, bias = ("gamma", "beta") if ours.endswith("norm") else ("weight", "bias")
         names |= {f"{ours}.weight": f"{theirs}/{weight}", f"{ours}.bias": f"{theirs}/{bias}"}

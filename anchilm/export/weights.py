@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from anchilm.export.names import tensor_names
 from anchilm.shape import Shape
 from anchilm.text.codec import EOS
-from anchilm.translate.folder import WEIGHTS, ModelFolder
+from anchilm.translate.folder import HEAD, WEIGHTS, ModelFolder
 
 State = Mapping[str, NDArray[np.float32]]
 
@@ -22,18 +22,23 @@ def write_state(
     folder: Path, state: State, shape: Shape, tokens: Sequence[str], quantization: str
 ) -> None:
     spec = _empty_spec(shape)
-    names = tensor_names(shape).items()
-    for ours, theirs in [*names, ("decoder.embed_tokens.weight", "decoder/projection/weight")]:
+    names = list(tensor_names(shape).items())
+    if shape.decoder_layers:
+        names.append(("decoder.embed_tokens.weight", "decoder/projection/weight"))
+        spec.register_source_vocabulary(list(tokens))
+        spec.register_target_vocabulary(list(tokens))
+        spec.config.add_source_eos = True
+        spec.config.decoder_start_token = EOS
+    else:
+        spec.register_vocabulary(list(tokens))
+        np.save(folder / HEAD, np.vstack([state["head.weight"].T, state["head.bias"]]))
+    for ours, theirs in names:
         *scopes, variable = theirs.split("/")
         module = spec
         for scope in scopes:
             name, _, number = scope.rpartition("_")
             module = getattr(module, scope, None) or getattr(module, name)[int(number)]
         setattr(module, variable, state[ours].copy())  # quantising works in place
-    spec.register_source_vocabulary(list(tokens))
-    spec.register_target_vocabulary(list(tokens))
-    spec.config.add_source_eos = True
-    spec.config.decoder_start_token = EOS
     spec.config.layer_norm_epsilon = shape.epsilon
     spec.validate()
     spec.optimize(quantization)
@@ -43,14 +48,19 @@ def write_state(
 def _empty_spec(shape: Shape) -> Any:
     from ctranslate2 import specs
 
-    spec = specs.TransformerSpec.from_config(
-        (shape.encoder_layers, shape.decoder_layers * (2 if shape.bert_style else 1)),
-        shape.heads,
-        pre_norm=shape.pre_norm,
-        activation=specs.Activation[shape.activation.upper()],
-        layernorm_embedding=shape.bert_style,
-    )
-    spec.encoder.scale_embeddings = spec.decoder.scale_embeddings = not shape.bert_style
+    design = {
+        "num_heads": shape.heads,
+        "pre_norm": shape.pre_norm,
+        "activation": specs.Activation[shape.activation.upper()],
+        "layernorm_embedding": shape.bert_style,
+    }
+    encoder = specs.TransformerEncoderSpec(shape.encoder_layers, **design)
+    encoder.scale_embeddings = not shape.bert_style
+    if not shape.decoder_layers:
+        return specs.TransformerEncoderModelSpec(encoder)
+    layers = shape.decoder_layers * (2 if shape.bert_style else 1)
+    spec = specs.TransformerSpec(encoder, specs.TransformerDecoderSpec(layers, **design))
+    spec.decoder.scale_embeddings = not shape.bert_style
     if not shape.bert_style:
         return spec
     # See `names` for the null attentions and unit norms.

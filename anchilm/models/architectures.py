@@ -5,6 +5,7 @@ import functools
 
 from fairseq.models import register_model_architecture
 
+import anchilm.models.tagger
 import anchilm.models.transformer  # noqa: F401
 from anchilm.compat import bf16_to_autocast
 from anchilm.models.shapes import ARCHITECTURES
@@ -24,7 +25,6 @@ def _set_defaults(name: str, args: argparse.Namespace) -> None:
             setattr(args, option, value)
 
 
-for _name in ARCHITECTURES:
-    register_model_architecture("anchilm_transformer", _name)(
-        functools.partial(_set_defaults, _name)
-    )
+for _name, (_shape, _) in ARCHITECTURES.items():
+    _model = "anchilm_transformer" if _shape.decoder_layers else "anchilm_tagging"
+    register_model_architecture(_model, _name)(functools.partial(_set_defaults, _name))

@@ -1,4 +1,4 @@
-"""The model's command-line options, under fairseq's usual names, and the shape that they ask for."""
+"""The model's options, under fairseq's usual names, and the shape that they ask for."""
 
 import argparse
 import dataclasses

@@ -8,6 +8,7 @@ import torch
 from torch import nn
 
 from anchilm.errors import AnchiLMError
+from anchilm.export.weights import read_state
 from anchilm.models import options
 from anchilm.models.bert import Bert
 from anchilm.models.shapes import ARCHITECTURES, SIKUROBERTA
@@ -24,7 +25,8 @@ def choose_start(args: argparse.Namespace, tokens: Sequence[str]) -> Start:
     if folder:
         if bert not in (None, "none"):
             raise AnchiLMError("give --init-model or --pretrained-bert, not both")
-        return _from_folder(args, ModelFolder.open(folder), tokens)
+        shape, state = _read_folder(args, tokens, free=set())
+        return shape, lambda model: model.load_state_dict(state)
     if bert is None and args.arch == "anchilm":
         bert = SIKUROBERTA
     if bert in (None, "none"):
@@ -50,14 +52,26 @@ def _from_bert(args: argparse.Namespace, bert: Bert, tokens: Sequence[str]) -> S
     return shape, lambda model: model.load_state_dict(bert.state(shape, tokens, args.embed_init))
 
 
-def _from_folder(args: argparse.Namespace, folder: ModelFolder, tokens: Sequence[str]) -> Start:
-    from anchilm.export.weights import read_state
+def choose_tagger_start(args: argparse.Namespace, tokens: Sequence[str]) -> Start:
+    """Start at random, or from the lowest layers of a translator's encoder."""
+    shape = options.overridden(ARCHITECTURES[args.arch][0], args)
+    if not getattr(args, "init_model", None):
+        return shape, lambda model: None
+    translator, state = _read_folder(args, tokens, free={"encoder_layers"})
+    layers = min(shape.encoder_layers, translator.encoder_layers)
+    shape = dataclasses.replace(translator, encoder_layers=layers, decoder_layers=0)
+    return shape, lambda model: model.load_state_dict(state, strict=False)
 
-    options.refuse_changes(folder.shape, args, f"the model {args.init_model}", set())
+
+def _read_folder(
+    args: argparse.Namespace, tokens: Sequence[str], free: set[str]
+) -> tuple[Shape, dict[str, torch.Tensor]]:
+    folder = ModelFolder.open(args.init_model)
+    options.refuse_changes(folder.shape, args, f"the model {args.init_model}", free)
     if list(tokens) != folder.codec.tokens:
         raise AnchiLMError(
             f"the data's vocabulary is not that of the model {args.init_model}: "
             f"make the data folder with `anchilm prepare --model {args.init_model}`"
         )
     state = {name: torch.from_numpy(value) for name, value in read_state(folder).items()}
-    return folder.shape, lambda model: model.load_state_dict(state)
+    return folder.shape, state

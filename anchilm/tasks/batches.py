@@ -1,8 +1,10 @@
 """Sentence pairs, batched by the tokens that they really hold."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+import torch
 from fairseq.data import LanguagePairDataset
 from numpy.typing import NDArray
 
@@ -39,3 +41,27 @@ class PackedPairs(LanguagePairDataset):
                 starts.append(position)
                 total, longest, count = size, size, 1
         return np.split(indices, starts) if len(indices) else []
+
+
+class RedrawnPairs(PackedPairs):
+    """Pairs that `redraw(source, target, key)` changes anew in each epoch.
+
+    The key is (epoch, index) and nothing else may be random, so that a resumed run, or one with
+    other loader workers, sees the same examples.
+    """
+
+    redraw: Callable[[list[int], list[int], tuple[int, int]], tuple[list[int], list[int]]]
+    epoch = 0
+
+    @property
+    def can_reuse_epoch_itr_across_epochs(self) -> bool:
+        return False  # persistent loader workers would never see `set_epoch`
+
+    def set_epoch(self, epoch: int) -> None:
+        self.epoch = epoch
+
+    def __getitem__(self, index: int) -> dict[str, Any]:
+        sides = (side[index][:-1].tolist() for side in (self.src, self.tgt))
+        source, target = self.redraw(next(sides), next(sides), (self.epoch, int(index)))
+        ended = [torch.tensor([*tokens, self.eos]) for tokens in (source, target)]
+        return {"id": index, "source": ended[0], "target": ended[1]}

@@ -10,14 +10,16 @@ from fairseq import utils
 from fairseq.data import LanguagePairDataset
 from fairseq.tasks import FairseqTask, register_task
 from fairseq.tasks.translation import TranslationConfig, TranslationTask
+from omegaconf import II
 
 from anchilm import checkpoint
 from anchilm.compat import user_errors
 from anchilm.errors import AnchiLMError
-from anchilm.tasks.batches import PackedPairs
+from anchilm.tasks.batches import PackedPairs, RedrawnPairs
 from anchilm.tasks.data_folder import DataFolder
 from anchilm.text.characters import normalise
 from anchilm.text.codec import UNK, UNKNOWN, Codec
+from anchilm.text.subwords import whole_words
 
 
 @dataclass
@@ -25,6 +27,10 @@ class AnchiLMTranslationConfig(TranslationConfig):
     eval_bleu_args: str = field(
         default='{"beam": 5}', metadata={"help": "generation options for --eval-bleu, as JSON"}
     )
+    bpe_dropout: float = field(
+        default=0.0, metadata={"help": "draw BPE-dropout afresh each epoch, at this rate"}
+    )
+    seed: int = II("common.seed")
 
 
 class _RawText:
@@ -61,6 +67,8 @@ class AnchiLMTranslationTask(TranslationTask):
                 raise AnchiLMError("--left-pad-target is not supported")
             path = Path(utils.split_paths(cfg.data)[0])
             folder = DataFolder(path, cfg.source_lang, cfg.target_lang)
+            if cfg.bpe_dropout and not folder.codec.settings.merges:
+                raise AnchiLMError(f"--bpe-dropout needs BPE merges, and {path} has none")
         cfg.source_lang, cfg.target_lang = folder.source, folder.target
         return cls(cfg, folder)
 
@@ -75,10 +83,10 @@ class AnchiLMTranslationTask(TranslationTask):
                     f"the checkpoint was not trained with the dictionary of {self.cfg.data}"
                 )
 
-    def load_dataset(self, split: str, epoch: int = 1, **_: Any) -> None:
-        training = split == self.cfg.train_subset
+    def sides(self, split: str, epoch: int) -> tuple[Any, Any]:
+        """Load a split's sources, and its targets if it has any."""
         paths = utils.split_paths(self.cfg.data)
-        path = Path(paths[(epoch - 1) % len(paths) if training else 0])
+        path = Path(paths[(epoch - 1) % len(paths) if split == self.cfg.train_subset else 0])
         source, target = (
             self.folder.side(path, split, language, self.cfg.dataset_impl)
             for language in (self.folder.source, self.folder.target)
@@ -86,19 +94,45 @@ class AnchiLMTranslationTask(TranslationTask):
         if source is None:
             with user_errors():
                 raise AnchiLMError(f"{path} has no split named {split}")
-        self.datasets[split] = self.pairs(source, target, training)
+        return source, target
 
-    def pairs(self, source: Any, target: Any, training: bool) -> LanguagePairDataset:
-        return (PackedPairs if training else LanguagePairDataset)(
+    def monolingual(self) -> Any:
+        """Load the text of `anchilm prepare --monolingual`, if there is any."""
+        path = Path(utils.split_paths(self.cfg.data)[0])
+        return self.folder.side(path, "monolingual", self.folder.source, self.cfg.dataset_impl)
+
+    def load_dataset(self, split: str, epoch: int = 1, **_: Any) -> None:
+        sides = self.sides(split, epoch)
+        if split != self.cfg.train_subset:
+            self.datasets[split] = self.pairs(LanguagePairDataset, *sides)
+        elif self.cfg.bpe_dropout:
+            self.datasets[split] = self.pairs(RedrawnPairs, *sides)
+            self.datasets[split].redraw = self.cut_again
+        else:
+            self.datasets[split] = self.pairs(PackedPairs, *sides)
+
+    def pairs(self, kind: type[LanguagePairDataset], source: Any, target: Any) -> Any:
+        sizes = None if target is None else target.sizes
+        return kind(
             source,
             source.sizes,
             self.src_dict,
             target,
-            None if target is None else target.sizes,
+            sizes,
             self.tgt_dict,
             left_pad_source=self.cfg.left_pad_source,
-            shuffle=training,
+            shuffle=False,
         )
+
+    def cut_again(
+        self, source: list[int], target: list[int], key: tuple[int, int]
+    ) -> tuple[list[int], list[int]]:
+        """Cut a stored pair's words into subwords anew, under BPE-dropout."""
+        codec = self.folder.codec
+        words = (whole_words([codec.tokens[n] for n in side]) for side in (source, target))
+        cuts = codec.encode_many(words, self.cfg.bpe_dropout, f"{self.cfg.seed} {key}")
+        source, target = ([codec.index[token] for token in tokens] for tokens in cuts)
+        return source, target
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         model = FairseqTask.build_model(self, cfg, from_checkpoint)

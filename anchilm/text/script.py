@@ -66,7 +66,7 @@ _TRADITIONAL = _CharacterTable(lambda character: _convert("s2t", character))
 
 
 def simplify(text: str) -> str:
-    """Convert Traditional script and old variants to Simplified, sparing names such as 乾 and 魏徵."""
+    """Convert Traditional script and old variants, sparing names such as 乾 and 魏徵."""
     simple = text.translate(_SIMPLE)
     if "乾" in simple:
         simple = _DRY.sub("干", simple)

@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterator
 
 from anchilm.text.characters import CLOSERS, HAN, PAUSES, SELECTORS, STOPS
+from anchilm.text.marks import is_punctuated
 from anchilm.text.spans import TITLE, Span
 
 _LINE = re.compile("[^\n\r\t\v\f\x85\u2028\u2029]+")
-_MARKED = re.compile(f"[{STOPS}{PAUSES}]|[{HAN}][,.;:?!]")
 _STOP = f"[{STOPS}｡﹒﹖﹗]|(?<=[{HAN}{SELECTORS}{CLOSERS}》])(?:[?!]|[.．](?![.A-Za-z]))"
 _TAIL = f"[{STOPS}?!{CLOSERS}]*(?:[\"')]+(?![{HAN}]))?"
 # A title is matched so that a stop inside it is passed over. A wide gap ends a heading.
 _END = re.compile(f"{TITLE.pattern}|(?P<end>(?:{_STOP}){_TAIL}|(?<![{PAUSES}\\s])\\s{{2,}})")
 _CLAUSE_END = re.compile(f"{TITLE.pattern}|(?P<end>[{PAUSES}{STOPS}]+[{CLOSERS}]*)")
+_RUN_ON = 500  # characters
 _CUT_COST = {"；": 0.0, "：": 0.15, "、": 0.4}  # against 0.1 for a comma, as a share of the length
 
 
@@ -21,14 +22,25 @@ def sentence_spans(text: str) -> Iterator[Span]:
     """Yield where each sentence lies. Only white space lies between them."""
     for line in _LINE.finditer(text):
         content = line[0]
-        if _MARKED.search(content):
+        if is_punctuated(content):
             ends = [match.end() for match in _END.finditer(content) if match["end"]]
         else:
             ends = _gaps(content)
-        for start, end in itertools.pairwise([0, *ends, len(content)]):
+        for start, end in itertools.pairwise(_bounded(content, [0, *ends, len(content)])):
             if sentence := content[start:end].strip():
                 start = line.start() + content.index(sentence[0], start)
                 yield start, start + len(sentence)
+
+
+def _bounded(line: str, ends: list[int]) -> Iterator[int]:
+    """End a sentence that runs on for pages at one of its pauses."""
+    yield ends[0]
+    for start, end in itertools.pairwise(ends):
+        if end - start > _RUN_ON:
+            for match in _CLAUSE_END.finditer(line, start, end - 1):
+                if match["end"] and match.end() - start > _RUN_ON:
+                    yield (start := match.end())
+        yield end
 
 
 def _gaps(line: str) -> list[int]:
@@ -39,7 +51,7 @@ def _gaps(line: str) -> list[int]:
 
 
 def clauses(sentence: str, longest: int) -> list[str]:
-    """Cut a normalised sentence at pauses: into even parts of about `longest` at most, or in two."""
+    """Cut a normalised sentence at pauses, into even parts near `longest`, and at least two."""
     ends = [m.end() for m in _CLAUSE_END.finditer(sentence) if m["end"] and m.end() < len(sentence)]
     count = max(2, -(-len(sentence) // longest))
     step = len(sentence) / count

@@ -29,9 +29,17 @@ def numbers(text: str) -> list[re.Match[str]]:
     return [match for match in _NUMERALS.finditer(text) if not _NOT_NUMBERS.fullmatch(match[0])]
 
 
-def has_number(text: str, number: str) -> bool:
-    """Say whether a translation holds the number, letting 二百 be 两百 and 百四 be 一百零四."""
-    return number in text or _plain_numerals(number) in _plain_numerals(text)
+def changed_numbers(source: str, translation: str) -> list[Span]:
+    """Find the numbers that a translation lacks, letting 二百 be 两百 and 百四 be 一百零四."""
+    absent = (number for number in numbers(source) if number[0] not in translation)
+    return [n.span() for n in absent if _plain_numerals(n[0]) not in _plain_numerals(translation)]
+
+
+def changed_dates(source: str, translation: str) -> list[Span]:
+    """Find the sexagenary dates that a translation lacks; all, if it adds a day of the month."""
+    dates = list(DATE.finditer(source))
+    invented = dates and invented_days(source, translation)
+    return [date.span() for date in dates if invented or date[0] not in translation]
 
 
 def _plain_numerals(text: str) -> str:

@@ -27,6 +27,11 @@ def merged_tokens(merges: Iterable[str]) -> list[str]:
     return [text.removesuffix(_END) if text.endswith(_END) else text + JOINER for text in joined]
 
 
+def whole_words(tokens: Iterable[str]) -> list[str]:
+    """Join subwords into their words again."""
+    return " ".join(tokens).replace(f"{JOINER} <", " <").replace(f"{JOINER} ", "").split()
+
+
 class Subwords:
     """Applies merges to words."""
 
@@ -44,7 +49,7 @@ class Subwords:
         cache = {} if dropout else self._cache  # subword-nmt caches its dropped-out cuts too
         tokens = []
         for word in words:
-            if len(word) > 1:
+            if len(word) > 1 and not word.startswith("<"):  # not a reserved token
                 *first, word = self._encode(
                     word, self._ranks, None, None, JOINER, (0, 2), cache, None, dropout
                 )

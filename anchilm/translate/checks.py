@@ -6,10 +6,11 @@ from anchilm.text import spans
 from anchilm.text.characters import han_only
 from anchilm.text.codec import UNKNOWN
 from anchilm.text.spans import Span
-from anchilm.translate.engine import longest_translation
+from anchilm.translate.runtime import longest_translation
 
-_LOOP = re.compile(r"(.)\1{3}|(.{2,12}?)\2{2}|(.{5,24}?)\3")
-_REPEAT = re.compile(r"(.)\1|(..).{0,24}\2")
+_STUTTER = re.compile(r"(.{1,12}?)\1{2}")
+_ECHO = re.compile(r"(.{5,24}?)\1")
+_PARALLEL = re.compile(r"(.)\1|(..).{0,24}\2")  # a source that an echo may be true to
 # Whatever the source has of these is behind a placeholder, so the model has made them up.
 _INVENTED = re.compile(f"[0-9A-Za-z０-９□{UNKNOWN}]")
 
@@ -20,16 +21,15 @@ def is_broken(source: str, output: str) -> bool:
         return True
     if _INVENTED.search(output) or output.count("《") != output.count("》"):
         return True
-    return bool(_LOOP.search(han_only(output))) and not _REPEAT.search(han_only(source))
+    old, new = han_only(source), han_only(output)
+    if _STUTTER.search(new) and not _STUTTER.search(old):
+        return True
+    return bool(_ECHO.search(new)) and not _PARALLEL.search(old)
 
 
 def missing(source: str, translation: str, copied: frozenset[str]) -> list[Span]:
     """Find the source's dates, numbers and name characters that a translation does not keep."""
-    lost = []
-    if dates := list(spans.DATE.finditer(source)):
-        invented = spans.invented_days(source, translation)
-        lost += [date.span() for date in dates if invented or date[0] not in translation]
-    lost += [n.span() for n in spans.numbers(source) if not spans.has_number(translation, n[0])]
+    lost = spans.changed_dates(source, translation) + spans.changed_numbers(source, translation)
     if absent := copied.intersection(source).difference(translation):
         lost += [(i, i + 1) for i, character in enumerate(source) if character in absent]
     return lost

@@ -16,7 +16,7 @@ from anchilm.text.sentences import clauses
 from anchilm.text.spans import PLACEHOLDERS, Span
 from anchilm.translate import checks
 from anchilm.translate.draft import Draft
-from anchilm.translate.engine import Engine, Hypothesis
+from anchilm.translate.runtime import Hypothesis, Runtime
 
 LONGEST = 64  # characters that a model is given at once
 _WIDE_BEAM = 5
@@ -31,8 +31,8 @@ class Outcome(NamedTuple):
 
 
 class Faithful:
-    def __init__(self, codec: Codec, engine: Engine, *, beam: int, positions: int) -> None:
-        self._codec, self._engine, self._beam = codec, engine, beam
+    def __init__(self, codec: Codec, runtime: Runtime, *, beam: int, positions: int) -> None:
+        self._codec, self._runtime, self._beam = codec, runtime, beam
         self._copied = frozenset(codec.settings.copied)
         self._placeholders = len(PLACEHOLDERS) if codec.has_placeholders else 0
         self._longest = max(2, min(LONGEST, positions // 2))
@@ -73,7 +73,7 @@ class Faithful:
             if len(d.masked) <= self._longest and len(d.spans) <= self._placeholders
         ]
         sources = [self._codec.encode(draft.masked, "source") for draft in drafts]
-        for draft, hypotheses in zip(drafts, self._engine.decode(sources, **search), strict=True):
+        for draft, hypotheses in zip(drafts, self._runtime.decode(sources, **search), strict=True):
             for hypothesis in hypotheses:
                 if outcome := self._accept(draft, hypothesis, lost):
                     done[draft.text] = outcome

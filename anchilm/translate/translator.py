@@ -1,5 +1,6 @@
 """The Translator."""
 
+import bisect
 import dataclasses
 import functools
 import itertools
@@ -12,13 +13,16 @@ from typing import overload
 from anchilm.errors import AnchiLMError
 from anchilm.sentence import Sentence, joined
 from anchilm.text.characters import has_han, normalise
+from anchilm.text.marks import bare_runs
 from anchilm.text.script import SCRIPTS, Script, script_of, traditional_like
 from anchilm.text.sentences import sentence_spans
-from anchilm.translate.engine import Engine
 from anchilm.translate.faithful import Faithful
 from anchilm.translate.folder import ModelFolder
+from anchilm.translate.punctuator import Insertions, Punctuator, inserted
+from anchilm.translate.runtime import Runtime
 
 BEAM = 2
+_SHORTEST_PROSE = 15  # characters; a shorter bare line is a title, or a line or couplet of verse
 _CHUNK = 4096  # sentences that are sorted by length together
 _CORNER_QUOTES = str.maketrans("“”‘’", "「」『』")
 
@@ -35,14 +39,13 @@ class Translator:
     def __init__(
         self, model: FilePath | None = None, *, beam: int | None = None, device: str = "auto"
     ) -> None:
-        if device not in ("auto", "cpu", "cuda"):
-            raise AnchiLMError(f"device must be auto, cpu or cuda, not {device!r}")
         if beam is not None and not 1 <= beam <= 32:
             raise AnchiLMError(f"beam must be from 1 to 32, not {beam}")
         folder = ModelFolder.open(model)
+        self._device = device
         self._faithful = Faithful(
             folder.codec,
-            Engine(folder, device),
+            Runtime(folder, device),
             beam=beam or BEAM,
             positions=folder.shape.positions,
         )
@@ -64,10 +67,10 @@ class Translator:
         return self.passages([text], script=script)[0]
 
     def passages(
-        self, texts: Sequence[str], *, script: Script = "simplified"
+        self, texts: Sequence[str], *, script: Script = "simplified", punctuate: bool = True
     ) -> list[list[Sentence]]:
         """Do as `sentences` for many texts, which is much faster than one at a time."""
-        cut = [self.split(text) for text in texts]
+        cut = self.split(texts, punctuate=punctuate)
         results = iter(self.complete(list(itertools.chain(*cut)), script=script))
         return [list(itertools.islice(results, len(sentences))) for sentences in cut]
 
@@ -85,15 +88,18 @@ class Translator:
         translate = functools.partial(self.passages, script=script)
         translate_document(translate, Path(source), Path(output), format=format, script=script)
 
-    def split(self, text: str) -> list[Sentence]:
-        """Cut a text into sentences that are yet to be translated."""
-        if not isinstance(text, str):
-            raise TypeError(f"expected a string to translate, not {type(text).__name__}")
-        script = script_of(text)
-        return [
-            Sentence(source=text[start:end], start=start, end=end, source_script=script)
-            for start, end in sentence_spans(text)
-        ]
+    def split(self, texts: Sequence[str], *, punctuate: bool = True) -> list[list[Sentence]]:
+        """Cut texts into sentences that are yet to be translated, punctuating them if need be."""
+        if wrong := [text for text in texts if not isinstance(text, str)]:
+            raise TypeError(f"expected a string to translate, not {type(wrong[0]).__name__}")
+        if punctuate and any(next(bare_runs(text, _SHORTEST_PROSE), None) for text in texts):
+            insertions = self._punctuator.insertions(texts, shortest=_SHORTEST_PROSE)
+            return list(map(_sentences, texts, insertions))
+        return [_sentences(text, []) for text in texts]
+
+    @functools.cached_property
+    def _punctuator(self) -> Punctuator:
+        return Punctuator(device=self._device)
 
     def complete(
         self, sentences: Sequence[Sentence], *, script: Script = "simplified"
@@ -114,6 +120,24 @@ class Translator:
                 )
                 results.append(in_traditional(sentence) if script == "traditional" else sentence)
         return results
+
+
+def _sentences(text: str, insertions: Insertions) -> list[Sentence]:
+    script, marked = script_of(text), inserted(text, insertions)
+    added = [place + number for number, (place, _) in enumerate(insertions)]  # in `marked`
+    sentences = []
+    for start, end in sentence_spans(marked):
+        before, through = bisect.bisect_left(added, start), bisect.bisect_left(added, end)
+        sentences.append(
+            Sentence(
+                source=marked[start:end],
+                start=start - before,
+                end=end - through,
+                source_script=script,
+                machine_punctuated=through > before,
+            )
+        )
+    return sentences
 
 
 def in_traditional(sentence: Sentence) -> Sentence:

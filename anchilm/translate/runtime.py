@@ -1,0 +1,102 @@
+"""Run a model folder on CTranslate2."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence, Sized
+from typing import Any, NamedTuple
+
+from anchilm.cores import usable_cores
+from anchilm.errors import AnchiLMError
+from anchilm.translate.folder import ModelFolder
+
+_BATCH_TOKENS = 1536  # source tokens times the beam, on a CPU
+_GPU_BATCHES = 20  # times as large
+
+
+class Hypothesis(NamedTuple):
+    tokens: list[str]
+    score: float  # the mean log-probability of its tokens
+
+
+def longest_translation(source_length: int) -> int:
+    """Give a length beyond which a translation is taken to have run away."""
+    return 3 * source_length + 10
+
+
+class Runtime:
+    """One single-threaded replica per core, which is twice as fast as threads within one."""
+
+    def __init__(self, folder: ModelFolder, device: str, kind: str = "Translator") -> None:
+        import ctranslate2
+
+        if device not in ("auto", "cpu", "cuda"):
+            raise AnchiLMError(f"device must be auto, cpu or cuda, not {device!r}")
+        self._gpus = 0 if device == "cpu" else ctranslate2.get_cuda_device_count()
+        if device == "cuda" and not self._gpus:
+            raise AnchiLMError("no CUDA device is available: use the CPU")
+        self._positions = folder.shape.positions
+        self._workers = self._gpus or usable_cores()
+        try:
+            self._model = getattr(ctranslate2, kind)(
+                os.fspath(folder.path),
+                device="cuda" if self._gpus else "cpu",
+                device_index=list(range(self._gpus or 1)),
+                inter_threads=1 if self._gpus else self._workers,
+                intra_threads=1,
+                max_queued_batches=-1,
+            )
+        except (RuntimeError, ValueError) as error:
+            raise AnchiLMError(f"cannot load the model folder {folder.path}: {error}") from None
+
+    def batches(self, items: Sequence[Sized], tokens: int) -> Iterator[list[int]]:
+        """Group the items' indices by length, longest first."""
+        order = sorted(range(len(items)), key=lambda index: -len(items[index]))
+        share = sum(map(len, items)) // self._workers + 1  # a small job still uses every core
+        budget, start = min(tokens * (_GPU_BATCHES if self._gpus else 1), share), 0
+        while start < len(order):
+            count = max(1, budget // max(len(items[order[start]]), 1))
+            yield order[start : start + count]
+            start += count
+
+    def each(self, work: Callable[[list[int]], None], batches: Sequence[list[int]]) -> None:
+        """Do blocking work on each batch, with every replica kept busy."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        pool = ThreadPoolExecutor(self._workers)
+        try:
+            list(pool.map(work, batches))
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def encode(self, ids: list[list[int]]) -> Any:
+        """Give an encoder's last states, as an array [batch, length, width]."""
+        import ctranslate2
+        import numpy as np
+
+        states = self._model.forward_batch(ids).last_hidden_state
+        return np.array(states.to_device(ctranslate2.Device.cpu) if self._gpus else states)
+
+    def decode(
+        self, sources: Sequence[list[str]], *, beam: int, hypotheses: int = 1
+    ) -> list[list[Hypothesis]]:
+        """Give each source's best hypotheses. Sources must fit the model's positions."""
+        results: list[list[Hypothesis]] = [[] for _ in sources]
+
+        def search(batch: list[int]) -> None:
+            longest = longest_translation(len(sources[batch[0]]))
+            try:
+                found = self._model.translate_batch(
+                    [sources[index] for index in batch],
+                    beam_size=beam,
+                    num_hypotheses=hypotheses,
+                    max_input_length=0,
+                    max_decoding_length=min(longest + 1, self._positions - 1),
+                    disable_unk=True,
+                    return_scores=True,
+                )
+            except RuntimeError as error:
+                raise AnchiLMError(f"CTranslate2 failed: {error}") from None
+            for index, result in zip(batch, found, strict=True):
+                results[index] = list(map(Hypothesis, result.hypotheses, result.scores))
+
+        self.each(search, list(self.batches(sources, _BATCH_TOKENS // beam)))
+        return results
