@@ -10,7 +10,16 @@ VERSION = re.findall('__version__ = "(.+)"', (HERE / "anchilm/__init__.py").read
 
 TRAIN = ["torch>=2.13", "fairseq-fixed==0.12.3.1", "transformers>=5.27"]
 WEB = ["fastapi>=0.115", "uvicorn>=0.30", "httptools", "python-multipart>=0.0.18"]
-DEV = ["pytest", "hypothesis", "ruff", "mypy", "httpx", "playwright", "libretranslatepy"]
+DEV = [
+    "pytest",
+    "pytest-timeout",
+    "hypothesis",
+    "ruff",
+    "mypy",
+    "httpx",
+    "playwright",
+    "libretranslatepy",
+]
 
 setup(
     name="anchilm",

@@ -1,6 +1,7 @@
 """Translate Classical Chinese into Modern Chinese."""
 
 import importlib
+import os
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -27,6 +28,19 @@ def __getattr__(name: str) -> Any:
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
-# fairseq's --user-dir imports this package and trusts it to register the rest.
-if "fairseq" in sys.modules:
-    importlib.import_module("anchilm.plugin")
+class _PackagePath(list[str]):
+    """Where this package was imported before fairseq, all that `--user-dir` does is to ask whether
+    its folder is in our `__path__`. So that question registers the plugin too."""
+
+    def __contains__(self, folder: object) -> bool:
+        _register_plugin()
+        return isinstance(folder, str) and os.path.realpath(folder) in map(os.path.realpath, self)
+
+
+def _register_plugin() -> None:
+    if "fairseq" in sys.modules:
+        importlib.import_module("anchilm.plugin")
+
+
+__path__ = _PackagePath(__path__)
+_register_plugin()

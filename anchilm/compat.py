@@ -9,10 +9,12 @@ import operator
 import os
 import shutil
 import sys
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
 import torch
+from fairseq.data import data_utils
 from fairseq.distributed import utils as distributed
 from fairseq.file_io import PathManager
 from fairseq.models import distributed_fairseq_model
@@ -31,11 +33,12 @@ def apply() -> None:
     _quieten_logs()
     _forbid_eval()
     _copy_checkpoints_atomically()
+    _keep_last_batch()
     _fuse_adam()
     _allow_cpu_ranks()
 
 
-class _Stop(AnchiLMError, SystemExit):
+class _Stop(SystemExit, AnchiLMError):
     """Ends a fairseq command with its message alone; Python callers can still catch it."""
 
 
@@ -56,7 +59,10 @@ def bf16_to_autocast(args: argparse.Namespace) -> None:
 
 
 def _quieten_logs() -> None:
-    """Importing fairseq sets the root logger to DEBUG."""
+    """Importing fairseq sets the root logger to DEBUG, and it draws warnings on every run."""
+    warnings.filterwarnings("ignore", module="hydra")
+    for start in ("\n'config' is validated", "'pin_memory' argument", "`torch.cuda.amp.autocast"):
+        warnings.filterwarnings("ignore", message=start)
     if logging.getLogger().level == logging.DEBUG:
         logging.getLogger().setLevel(os.environ.get("LOGLEVEL", "INFO").upper())
     for name in ("httpx", "httpx2", "httpcore"):
@@ -96,6 +102,18 @@ def _copy_checkpoints_atomically() -> None:
         return True
 
     PathManager.copy = staticmethod(copy_whole)
+
+
+def _keep_last_batch() -> None:
+    """fairseq silently drops a last batch of other than 8n sentences, test sentences included."""
+    batch_by_size = data_utils.batch_by_size
+
+    def batch_all(indices: Any, *args: Any, **options: Any) -> list[Any]:
+        batches = list(batch_by_size(indices, *args, **options)) if len(indices) else []
+        rest = indices[sum(map(len, batches)) :]
+        return [*batches, rest] if len(rest) else batches
+
+    data_utils.batch_by_size = batch_all
 
 
 def _fuse_adam() -> None:

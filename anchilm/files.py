@@ -8,20 +8,27 @@ import shutil
 import stat
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, TextIO, cast
 
 from anchilm.errors import AnchiLMError
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5"]
 MAX_LINE = 2_000_000  # characters
-HEAD = 65_536  # bytes that decide the encoding
+_HEAD = 65_536  # bytes that decide the encoding
+
+
+def peekable(binary: IO[bytes]) -> io.BufferedReader:
+    """Buffer a stream once: a second buffer around it would wait until it was full."""
+    if isinstance(binary, io.BufferedReader):
+        return binary
+    return io.BufferedReader(cast(io.RawIOBase, binary), _HEAD)
 
 
 def read_lines(binary: IO[bytes], name: object) -> Iterator[str]:
     """Yield a stream's lines without their ends, each as soon as it has arrived."""
     import chardet
 
-    buffered = io.BufferedReader(binary, HEAD)  # type: ignore[type-var]
+    buffered = peekable(binary)
     encoding = chardet.detect(
         buffered.peek(), include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False
     )["encoding"]

@@ -1,9 +1,12 @@
 # Sourced by each recipe. A recipe's arguments go to fairseq-train last, so they override its own.
 set -euo pipefail
 
+EXAMPLES=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+PLUGIN=$(dirname "$EXAMPLES")/anchilm
+
 # run DATA SAVE_DIR [fairseq-train options]. LAUNCHER replaces the command, as for torchrun.
 run() {
-  ${LAUNCHER:-fairseq-train} "$1" --save-dir "$2" --user-dir anchilm --num-workers 0 \
+  ${LAUNCHER:-fairseq-train} "$1" --save-dir "$2" --user-dir "$PLUGIN" --num-workers 0 \
     --no-epoch-checkpoints --keep-interval-updates 2 --log-format simple "${@:3}"
 }
 

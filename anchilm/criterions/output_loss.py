@@ -57,6 +57,6 @@ class _NegativeLogLikelihood(torch.autograd.Function):
         return total
 
     @staticmethod
-    def backward(ctx: Any, scale: Tensor) -> tuple[Any, ...]:  # type: ignore[override]
+    def backward(ctx: Any, scale: Tensor) -> tuple[Any, ...]:
         by_features, by_table = ctx.gradients
         return by_features * scale, by_table * scale, None, None, None

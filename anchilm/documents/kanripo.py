@@ -1,10 +1,12 @@
 """Read the Kanseki Repository's text format."""
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 
 from anchilm.documents.passage import Passage, Place
-from anchilm.text.characters import PAUSES, STOPS
+from anchilm.text.characters import STOPS
+from anchilm.text.marks import is_punctuated
 
 SIGN = re.compile(r"\s*(#\s*-\*-.*mandoku|#\+[A-Z]+:|<pb:)|.*¶\s*$")
 
@@ -12,7 +14,6 @@ _MARKUP = re.compile(r"<(?:pb|md|img)[: ][^<>]*>|\([^()]*\)")
 _ENTITY = re.compile(r"&[A-Za-z0-9-]+;")
 _HEADING = re.compile(r"\*+\s+")
 _NUMBERED = re.compile(r"\d+(\.\d+)+")
-_PUNCTUATED = re.compile(f"[{STOPS}{PAUSES}]")
 _INDENT = "\u3000"
 _LOOK_AHEAD = 200  # lines, from which the width of a full printed line is learnt
 _LONGEST = 20_000  # characters, after which a paragraph is closed at the next chance
@@ -33,6 +34,7 @@ class _Reader:
     def __init__(self, full_width: int) -> None:
         self.full_width = full_width
         self.page: str | None = None
+        self.is_indented = False
         self.passage = Passage(text="", places=[])
 
     def close(self) -> Iterator[Passage]:
@@ -51,17 +53,16 @@ class _Reader:
             return
         visible = re.sub("<[^<>]*>|¶", "", line).rstrip()
         heading = _HEADING.match(line)
-        is_short = _width(line) < self.full_width and not _PUNCTUATED.search(visible)
+        is_short = _width(line) < self.full_width and not is_punctuated(visible)
         # In Siku editions a whole passage may be indented too, but its lines run to the foot.
         is_indented = visible.startswith(_INDENT)
-        goes_on = is_indented and self.passage.text and self.passage.kind == "indented"
-        if heading or (is_indented and not goes_on) or _NUMBERED.match(visible):
-            yield from self.close()
-            spaced = _INDENT * 2 in visible.strip()
-            is_title = heading or (is_indented and (is_short or spaced))
-            self.passage.kind = "heading" if is_title else "indented" if is_indented else "text"
-        elif visible and not is_indented and self.passage.kind == "indented":
-            yield from self.close()
+        changes_indent = visible and (is_indented != self.is_indented or not self.passage.text)
+        if heading or changes_indent or _NUMBERED.match(visible):
+            if self.passage.text:
+                yield from self.close()
+            self.is_indented = is_indented
+            if heading or (is_indented and (is_short or _INDENT * 2 in visible.strip())):
+                self.passage.kind = "heading"
         self._add(number, line[heading.end() if heading else 0 :].replace("¶", "").strip())
         text = self.passage.text
         is_full = len(text) > _LONGEST and (text[-1] in STOPS or len(text) > 2 * _LONGEST)
@@ -93,25 +94,18 @@ class _Reader:
 
 
 def read(lines: Iterable[str]) -> Iterator[Passage]:
-    numbered = enumerate(lines, 1)
-    head = [entry for _, entry in zip(range(_LOOK_AHEAD), numbered, strict=False)]
-    reader = _Reader(_full_width([line for _, line in head]))
-    for source in (head, numbered):
-        for number, line in source:
-            yield from map(_plain_kind, reader.read(number, line))
-    yield from map(_plain_kind, reader.close())
-
-
-def _plain_kind(passage: Passage) -> Passage:
-    if passage.kind == "indented":
-        passage.kind = "text"
-    return passage
+    lines = iter(lines)
+    head = list(itertools.islice(lines, _LOOK_AHEAD))
+    reader = _Reader(_full_width(head))
+    for number, line in enumerate(itertools.chain(head, lines), 1):
+        yield from reader.read(number, line)
+    yield from reader.close()
 
 
 def _full_width(lines: list[str]) -> int:
     """Give the width below which a line ends its paragraph; 0 for a punctuated edition."""
     printed = [line for line in lines if not line.startswith("#") and _width(line)]
-    if 2 * sum(bool(_PUNCTUATED.search(line)) for line in printed) >= len(printed):
+    if 2 * sum(map(is_punctuated, printed)) >= len(printed):
         return 0
     widths = sorted(map(_width, printed))
     # Cutters squeezed in a character now and then, or left one out around a note.

@@ -3,9 +3,11 @@
 import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from anchilm.sentence import Sentence
+
+Kind = Literal["text", "heading", "note"]
 
 
 class Place(NamedTuple):
@@ -22,7 +24,7 @@ class Passage:
 
     text: str
     places: list[Place]
-    kind: str = "text"  # or "heading" or "note"
+    kind: Kind = "text"
     id: str | None = None  # of a table's row
     anchor: int = 0  # of a note: its offset in the passage that holds it
     notes: list["Passage"] = field(default_factory=list)

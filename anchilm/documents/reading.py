@@ -10,7 +10,7 @@ from typing import IO
 from anchilm.documents import kanripo, table
 from anchilm.documents.passage import Passage, Place
 from anchilm.errors import AnchiLMError
-from anchilm.files import HEAD, read_lines
+from anchilm.files import peekable, read_lines
 from anchilm.tables import delimited_rows, tab_rows
 
 _REFUSED = {
@@ -34,7 +34,7 @@ _EVAHAN = re.compile(r"[\w.-]+\t+[^\t\s]", re.ASCII)
 
 def read_document(binary: IO[bytes], name: str) -> Iterator[Passage]:
     """Read bytes as their name and first line suggest."""
-    buffered = io.BufferedReader(binary, HEAD)  # type: ignore[type-var]
+    buffered = peekable(binary)
     signed = (
         kind for sign, kind in _SIGNATURES.items() if re.match(sign, buffered.peek(), re.DOTALL)
     )

@@ -47,6 +47,7 @@ def write_state(
 
 def _empty_spec(shape: Shape) -> Any:
     from ctranslate2 import specs
+    from ctranslate2.specs.attention_spec import MultiHeadAttentionSpec
 
     design = {
         "num_heads": shape.heads,
@@ -67,7 +68,7 @@ def _empty_spec(shape: Shape) -> Any:
     heads, width = shape.heads, shape.width
     for number, layer in enumerate(spec.decoder.layer):
         is_self = bool(number % 2)
-        null = specs.MultiHeadAttentionSpec(self_attention=is_self, head_dim=1)
+        null = MultiHeadAttentionSpec(self_attention=is_self, head_dim=1)
         inputs = [(3 * heads, width)] if is_self else [(heads, width), (2 * heads, width)]
         for linear, size in zip(null.linear, [*inputs, (width, heads)], strict=True):
             linear.weight = np.zeros(size, np.float32)

@@ -93,7 +93,7 @@ class Bert:
         first_type = self.weights["embeddings.token_type_embeddings.weight"][0]
         positions = self.weights["embeddings.position_embeddings.weight"] + first_type
         sources = {}
-        state = {}
+        state: dict[str, Tensor] = {}
         for side in ("encoder", "decoder"):
             state |= {f"{side}.embed_tokens.weight": table, f"{side}.positions": positions}
             sources[f"{side}.embedding_norm"] = ["embeddings.LayerNorm"]

@@ -27,6 +27,7 @@ def _sinusoids(positions: int, width: int) -> Tensor:
 class Stack(nn.Module):
     """Embeddings and layers, run on rows."""
 
+    dictionary: Dictionary
     positions: Tensor  # [positions, width]; row p is position p, as in BERT
 
     def build(

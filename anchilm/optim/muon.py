@@ -88,7 +88,7 @@ class Muon(FairseqOptimizer):
         if not roles["matrix"]:
             with user_errors():
                 raise AnchiLMError("--optimizer muon needs an AnchiLM architecture, and no --fp16")
-        matrices = {"params": roles["matrix"], "weight_decay": cfg.weight_decay}
+        matrices: dict[str, Any] = {"params": roles["matrix"], "weight_decay": cfg.weight_decay}
         self._optimizer = MuonWithAdam(
             [{"params": roles["other"]}, matrices | {"momentum": cfg.muon_momentum}],
             lr=cfg.lr[0],

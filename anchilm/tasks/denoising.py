@@ -53,7 +53,7 @@ class _Joined(torch.utils.data.Dataset):
 
 
 @register_task("anchilm_denoising", dataclass=DenoisingConfig)
-class DenoisingTask(AnchiLMTranslationTask):
+class AnchiLMDenoisingTask(AnchiLMTranslationTask):
     def load_dataset(self, split: str, epoch: int = 1, **_: Any) -> None:
         rate, mean = _DEFAULTS[str(self.cfg.noise)]
         self.rate, self.mean = self.cfg.mask_rate or rate, self.cfg.mean_span or mean

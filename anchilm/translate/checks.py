@@ -19,7 +19,8 @@ def is_broken(source: str, output: str) -> bool:
     """Say whether a model's output for masked text loops, stops far short, or invents."""
     if not 0.8 * len(source) - 1 <= len(output) <= longest_translation(len(source)):
         return True
-    if _INVENTED.search(output) or output.count("《") != output.count("》"):
+    added_titles = {output.count(mark) - source.count(mark) for mark in "《》"}
+    if _INVENTED.search(output) or len(added_titles) > 1 or min(added_titles) < 0:
         return True
     old, new = han_only(source), han_only(output)
     if _STUTTER.search(new) and not _STUTTER.search(old):

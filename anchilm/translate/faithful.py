@@ -123,7 +123,8 @@ class Faithful:
             middle = next((end for start, end in draft.spans if start < middle < end), middle)
             if middle < len(core):
                 return [(core[:middle], False), (core[middle:] + ending, False)]
-        if kept := spans.merge([*draft.spans, *lost]):
+        titles = [match.span() for match in spans.TITLE.finditer(core)]
+        if kept := spans.merge([*draft.spans, *titles, *lost]):
             edges = itertools.pairwise([0, *itertools.chain(*kept), len(core)])
             parts = [(core[a:b], number % 2 == 1) for number, (a, b) in enumerate(edges) if a < b]
             return [*parts, (ending, True)]

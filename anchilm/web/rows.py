@@ -2,11 +2,10 @@
 
 import itertools
 from collections.abc import Iterable, Iterator
-from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from anchilm.documents.passage import Passage, Place
+from anchilm.documents.passage import Kind, Passage, Place
 from anchilm.sentence import Sentence
 from anchilm.text.script import Script
 
@@ -15,7 +14,7 @@ class Row(BaseModel):
     source: str  # empty for a blank line
     source_script: Script = "simplified"
     passage: int = 0  # rows of one paragraph share this number
-    kind: Literal["text", "heading", "note"] = "text"
+    kind: Kind = "text"
     note: int | None = None  # rows of one note share this: its offset in the sentence before them
     gap: str = ""  # the white space before it
     id: str | None = None
@@ -23,7 +22,7 @@ class Row(BaseModel):
     page: str | None = None
     machine_punctuated: bool = False
     translation: str = ""
-    confidence: float = Field(1.0, ge=0, le=1)
+    confidence: float = Field(default=1.0, ge=0, le=1)
     fallback: bool = False
 
 

@@ -1,0 +1,110 @@
+import io
+import zipfile
+
+import pytest
+
+from anchilm import AnchiLMError, files
+from anchilm.documents.reading import read_document
+
+LINES = ["學而時習之，不亦說乎？", "有朋自遠方來，不亦樂乎？"]
+SIKU = """# -*- mode: mandoku-view; -*-
+#+TITLE: 試
+<pb:KR9z0001_WYG_001-1a>¶
+　　山水篇一¶
+山不在髙有仙則名水不¶
+在深有龍則靈(案一本/靈作神)斯(案/斯)¶
+<pb:KR9z0001_WYG_001-1b>¶
+(此/也)是陋室惟吾徳馨苔痕&KR0001;¶
+階緑¶
+草色入簾青談笑有鴻儒¶
+"""
+PUNCTUATED = """#+TITLE: 試
+<pb:KR9z0002_X_001-1a>¶
+** 1 《學而》
+
+1.1子曰：¶
+「學而時習之，¶
+# src: a comment
+不亦說乎？」<pb:KR9z0002_X_001-2a>¶
+人不知而不慍。¶
+"""
+
+
+def read(content, name="a.txt"):
+    content = content.encode() if isinstance(content, str) else content
+    return list(read_document(io.BytesIO(content), name))
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "gb18030", "big5"]
+)
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(encoding, end):
+    lines = [LINES[0], "", LINES[1]]
+    assert [passage.text for passage in read(end.join(lines).encode(encoding))] == lines
+
+
+@pytest.mark.parametrize(
+    ("name", "template", "ids"),
+    [
+        ("a.tsv", "{}\n{}\n", [None, None]),
+        ("a.tsv", "{}\t學習。\n\n{}\t朋友。\n", [None, None]),
+        ("a.txt", "7\t{}\n8\t{}\n", ["7", "8"]),
+        ("a.tsv", '論語\n\nid\tsource\n7\t"{}"\n8\t{}\n', ["7", "8"]),
+        ("a.tsv", "論語\t\n7\t{}\n8\t{}\n", ["7", "8"]),
+        ("a.csv", "編號;原文\n7;{}\n8;{}\n", ["7", "8"]),
+    ],
+)
+def test_tables(name, template, ids):
+    assert [(p.id, p.text) for p in read(template.format(*LINES), name)] == list(
+        zip(ids, LINES, strict=True)
+    )
+
+
+def test_a_siku_edition():
+    heading, first, second = read(SIKU)
+    assert (heading.kind, heading.text) == ("heading", "山水篇一")
+    assert first.text == "山不在髙有仙則名水不在深有龍則靈斯是陋室惟吾徳馨苔痕&KR0001;階緑"
+    assert [(note.text, note.anchor) for note in first.notes] == [
+        ("案一本靈作神", 16),
+        ("案斯此也", 17),
+    ]
+    assert [first.place(offset)[1:] for offset in (0, 17)] == [(5, "001-1a"), (8, "001-1b")]
+    assert second.text == "草色入簾青談笑有鴻儒"
+
+
+def test_a_punctuated_edition():
+    heading, text = read(PUNCTUATED)
+    assert (heading.kind, heading.text) == ("heading", "1 《學而》")
+    assert text.text == "1.1子曰：「學而時習之，不亦說乎？」人不知而不慍。"
+    assert [text.place(text.text.index(c)).page for c in "子人"] == ["001-1a", "001-2a"]
+
+
+def zipped(name, content):
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.docx", "王曰", "a Word file"),
+        ("a.txt", zipped("word/document.xml", ""), "a Word file"),
+        ("a.txt", zipped("mimetype", "application/epub+zip"), "an EPUB file"),
+        ("a", "%PDF-1.7", "a PDF file"),
+        ("a.txt", '<?xml version="1.0"?><TEI/>'.encode("utf-16"), "an XML"),
+        ("a.txt", bytes(range(256)) * 9, "binary"),
+        ("a.txt", "王曰善。\n".encode() * 9000 + b"\xff\n", "line 9001: not valid utf-8"),
+        ("a.tsv", f"1\t{LINES[0]}\n{LINES[1]}\n", "line 2: no column 2"),
+    ],
+    ids=range(8),
+)
+def test_refusals(name, content, message):
+    with pytest.raises(AnchiLMError, match=message):
+        read(content, name)
+
+
+def test_an_endless_line_is_refused():
+    with pytest.raises(AnchiLMError, match="line 1: over 2,000,000 characters"):
+        read("之" * (files.MAX_LINE + 1))

@@ -1,0 +1,92 @@
+"""The guarantees hold whatever the model writes, so these models are scripted."""
+
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from anchilm.text.characters import normalise
+from anchilm.text.codec import RESERVED, SPECIALS, Codec, TextSettings
+from anchilm.translate.faithful import LONGEST, Faithful
+from anchilm.translate.runtime import Hypothesis
+
+KNOWN = "王曰说善之城守攻高颎三千百初四月辛巳，。？：、“”《》"
+SETTINGS = TextSettings(source_words="characters", target_words="characters", copied="颎")
+PIECES = [
+    *"王曰善之城守，。：“”‘’（）",
+    "𠀾",
+    "□",
+    "\ue000",
+    "AD 220",
+    "<unk>",
+    "葛\U000e0100",
+    "《易》",
+]
+
+
+class Scripted:
+    def __init__(self, codec, write):
+        self.codec, self.write, self.seen = codec, write, []
+
+    def decode(self, sources, *, beam, hypotheses):
+        texts = [self.codec.decode(tokens) for tokens in sources]
+        self.seen += texts
+        return [[Hypothesis(self.codec.encode(self.write(text), "target"), -0.5)] for text in texts]
+
+
+def translate(text, write, reserved=RESERVED):
+    codec = Codec(SETTINGS, [*reserved, *KNOWN])
+    model = Scripted(codec, write)
+    (outcome,) = Faithful(codec, model, beam=2, positions=512).translate([normalise(text)])
+    assert all(len(seen) <= LONGEST and "\ufffd" not in seen for seen in model.seen)
+    return outcome
+
+
+def modern(text):
+    return text.replace("曰", "说")
+
+
+def careless(text):
+    rng = random.Random(text)
+    return "".join(character * rng.choice([0, 1, 1, 1, 1, 1, 1, 2]) for character in text)
+
+
+@pytest.mark.parametrize("reserved", [RESERVED, SPECIALS])
+@pytest.mark.parametrize("write", [modern, careless, lambda text: "", lambda text: "之城" * 99])
+@given(pieces=st.lists(st.sampled_from(PIECES), max_size=90))
+def test_nothing_unknown_and_no_mark_is_ever_lost(reserved, write, pieces):
+    text = "".join(pieces)
+    result = translate(text, write, reserved).text
+    assert [c for c in result if c in "“”‘’（）"] == [c for c in text if c in "“”‘’（）"]
+    for piece in PIECES[-7:]:
+        assert result.count(piece) >= text.count(piece)
+
+
+@given(
+    st.lists(st.sampled_from(["王曰", "善", "守城", "，", "𠀾", "“攻”"]), min_size=1, max_size=90)
+)
+def test_a_sound_model_is_left_to_translate_text_of_any_length(pieces):
+    text = "王" + "".join(pieces) + "。"
+    outcome = translate(text, modern)
+    assert (outcome.text, outcome.fallback) == (modern(text), False)
+
+
+@pytest.mark.parametrize(("kept", "written"), [("辛巳", "初四"), ("三千", "三百"), ("高颎", "高")])
+@pytest.mark.parametrize("reserved", [RESERVED, SPECIALS])
+def test_a_changed_date_number_or_name_is_redone(kept, written, reserved):
+    outcome = translate(
+        f"王曰{kept}攻城。", lambda text: modern(text).replace(kept, written), reserved
+    )
+    assert (outcome.text, outcome.fallback) == (f"王说{kept}攻城。", False)
+
+
+@pytest.mark.parametrize("fault", ["王说善善善善之城。", "王说。"])
+def test_a_loop_or_an_early_stop_is_redone_by_clauses(fault):
+    outcome = translate("王曰善，王守城。", lambda text: fault if "，" in text else modern(text))
+    assert (outcome.text, outcome.fallback) == ("王说善，王守城。", False)
+
+
+def test_what_cannot_be_translated_stands_as_written_and_says_so():
+    outcome = translate("王曰善，王守城。", lambda text: "" if "守" in text else modern(text))
+    assert (outcome.text, outcome.fallback) == ("王说善，王守城。", True)

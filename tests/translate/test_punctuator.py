@@ -1,0 +1,52 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import ROOT, anchilm
+
+from anchilm import Punctuator
+
+MARKS = "[，。、；：？！]"
+PUNCTUATOR = Punctuator()
+PROSE = "十年春齊師伐我公將戰曹劌請見其鄉人曰肉食者謀之又何間焉"
+PIECES = [*"曰也之隂扵𠀾□，。 \nA1《》「", "&KR0008;", "葛\U000e0100", PROSE, PROSE * 7]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=30))
+def test_it_only_ever_inserts_marks(pieces):
+    text = "".join(pieces)
+    result = PUNCTUATOR.punctuate(text)
+    assert re.sub(MARKS, "", result) == re.sub(MARKS, "", text)
+    remaining = iter(result)
+    assert all(character in remaining for character in text)
+    for whole in ("&KR0008;", "葛\U000e0100"):
+        assert result.count(whole) == text.count(whole)
+
+
+def breaks(text):
+    return {len(re.sub(MARKS, "", text[: match.start()])) for match in re.finditer(MARKS, text)}
+
+
+def test_it_finds_most_breaks_wherever_the_windows_fall():
+    lines = (ROOT / "examples/sample.tsv").read_text("utf-8").splitlines()
+    text = re.sub("[“”]", "", "".join(line.split("\t")[0] for line in lines))
+    bare = re.sub(MARKS, "", text)
+    wanted, found = breaks(text), breaks(PUNCTUATOR.punctuate(bare))
+    assert 2 * len(wanted & found) / (len(wanted) + len(found)) > 0.75
+    shifted = {place + 50 for place in breaks(PUNCTUATOR.punctuate(bare[50:]))}
+    assert len({place for place in found ^ shifted if place > 60}) < 0.1 * len(found)
+
+
+@pytest.mark.parametrize(
+    "text", ["金樓子卷一", "白日依山盡黃河入海流", "王曰善哉斯言也吾將從之，遂行。"]
+)
+def test_translation_leaves_titles_verse_and_punctuated_text_alone(translator, text):
+    assert [sentence.source for sentence in translator.sentences(text)] == [text]
+
+
+def test_translation_punctuates_prose_and_says_so(translator):
+    sentences = translator.sentences(PROSE)
+    assert "".join(s.source for s in sentences) == anchilm("punctuate", "--text", PROSE).strip()
+    assert len(sentences) > 1 and all(sentence.machine_punctuated for sentence in sentences)
+    assert all(PROSE[s.start : s.end] == re.sub(MARKS, "", s.source) for s in sentences)

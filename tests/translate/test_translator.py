@@ -1,0 +1,93 @@
+import json
+import shutil
+
+import pytest
+from support import ROOT, python, refusal
+
+from anchilm import AnchiLMError, Translator
+from anchilm.scoring import score
+from anchilm.text.script import traditional
+from anchilm.translate.folder import BUILTIN
+
+SAMPLE = [
+    line.split("\t") for line in (ROOT / "examples/sample.tsv").read_text("utf-8").splitlines()
+]
+SOURCES, TARGETS = map(list, zip(*SAMPLE, strict=True))
+
+
+def test_the_builtin_model_translates(translator):
+    copied, translated = score([SOURCES, translator.translate(SOURCES)], TARGETS)
+    assert translated["char_bleu"].score > copied["char_bleu"].score + 12
+
+
+def test_script_and_neighbours_make_no_difference(translator):
+    together = translator.translate(SOURCES)
+    alone = [translator.translate(traditional(source)) for source in SOURCES]
+    assert sum(a != b for a, b in zip(alone, together, strict=True)) <= 1
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("遣將軍𡸣𪚲守城。", ["𡸣𪚲"]),
+        ("其子\ue123早卒，□□嗣位。", ["\ue123", "□□"]),
+        ("五月庚子，王師克之，俘二千三百人。", ["庚子", "二千三百"]),
+        ("帝問曰：「卿讀《南山集》乎？」", ["“", "《南山集》", "？”"]),
+        ("改元乾化（AD 911），大赦。", ["乾化", "（AD 911）"]),
+    ],
+)
+def test_what_must_stay_stays(translator, text, kept):
+    (sentence,) = translator.sentences(text)
+    assert all(part in sentence.translation for part in kept)
+    assert not sentence.fallback and 0 < sentence.confidence < 1
+
+
+def test_lines_indents_and_foreign_text_are_kept(translator):
+    first, blank, last = translator.translate("　　王曰善。\n\nHello,  world: 「1」").split("\n")
+    assert first.startswith("　　") and "说" in first
+    assert (blank, last) == ("", "Hello,  world: 「1」")
+    assert translator.translate([]) == [] and translator.translate("") == ""
+
+
+def test_traditional_output(translator):
+    result = translator.translate("太后曰：「趙雲何在？」", script="traditional")
+    assert result.startswith("太后") and "「" in result and "趙雲" in result
+
+
+def test_bad_arguments(translator):
+    with pytest.raises(TypeError, match="bytes"):
+        translator.translate([b"text"])
+    with pytest.raises(AnchiLMError, match="script"):
+        translator.translate("王曰善。", script="zh")
+    with pytest.raises(AnchiLMError, match="beam"):
+        Translator(beam=0)
+
+
+def test_translating_imports_no_torch():
+    code = """import sys, anchilm
+anchilm.Translator().translate("十年春齊師伐我公將戰曹劌請見其鄉人曰肉食者謀之")
+print({"torch", "fairseq", "transformers"} & set(sys.modules))"""
+    assert python(code) == "set()\n"
+
+
+def newer(path):
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | {"format": 99}))
+
+
+@pytest.mark.parametrize(
+    ("name", "damage", "message"),
+    [
+        (
+            "model.bin",
+            lambda path: path.write_bytes(path.read_bytes()[:-1] + b"x"),
+            "model.bin differs",
+        ),
+        ("config.json", lambda path: path.unlink(), "config.json is missing"),
+        ("anchilm.json", lambda path: path.write_text("{"), "is damaged"),
+        ("anchilm.json", lambda path: path.unlink(), "not a model folder"),
+        ("anchilm.json", newer, "upgrade AnchiLM"),
+    ],
+)
+def test_a_damaged_or_newer_folder_is_named(tmp_path, name, damage, message):
+    damage(shutil.copytree(BUILTIN, tmp_path / "model") / name)
+    assert message in refusal("translate", "--model", tmp_path / "model", "--text", "王曰善。")
