@@ -11,6 +11,7 @@ from anchilm.errors import AnchiLMError
 from anchilm.export.weights import read_state
 from anchilm.models import options
 from anchilm.models.bert import Bert
+from anchilm.models.neighbours import look_at_neighbours
 from anchilm.models.shapes import ARCHITECTURES, SIKUROBERTA
 from anchilm.shape import Shape
 from anchilm.translate.folder import ModelFolder
@@ -30,13 +31,22 @@ def choose_start(args: argparse.Namespace, tokens: Sequence[str]) -> Start:
     if bert is None and args.arch == "anchilm":
         bert = SIKUROBERTA
     if bert in (None, "none"):
-        return options.overridden(shape, args), lambda model: None
+        return _afresh(options.overridden(shape, args))
     if shape.bert_style:
         return _from_bert(args, Bert(bert), tokens)
     # The layers are not BERT's, so only the embeddings carry over.
     shape = options.overridden(shape, args)
-    table = Bert(bert).projected_embeddings(tokens, args.embed_init, shape.width)
-    return shape, lambda model: model.get_parameter("encoder.embed_tokens.weight").data.copy_(table)
+    return _afresh(shape, Bert(bert).projected_embeddings(tokens, args.embed_init, shape.width))
+
+
+def _afresh(shape: Shape, embeddings: torch.Tensor | None = None) -> Start:
+    def initialise(model: nn.Module) -> None:
+        if embeddings is not None:
+            model.get_parameter("encoder.embed_tokens.weight").data.copy_(embeddings)
+        if shape.pre_norm and not shape.bert_style:  # the paper's models keep the paper's start
+            look_at_neighbours(model)
+
+    return shape, initialise
 
 
 def _from_bert(args: argparse.Namespace, bert: Bert, tokens: Sequence[str]) -> Start:
@@ -56,7 +66,7 @@ def choose_tagger_start(args: argparse.Namespace, tokens: Sequence[str]) -> Star
     """Start at random, or from the lowest layers of a translator's encoder."""
     shape = options.overridden(ARCHITECTURES[args.arch][0], args)
     if not getattr(args, "init_model", None):
-        return shape, lambda model: None
+        return _afresh(shape)
     translator, state = _read_folder(args, tokens, free={"encoder_layers"})
     layers = min(shape.encoder_layers, translator.encoder_layers)
     shape = dataclasses.replace(translator, encoder_layers=layers, decoder_layers=0)

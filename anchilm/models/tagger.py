@@ -23,6 +23,7 @@ class Tagger(AnchiLMBase, BaseFairseqModel):
         self.encoder = Encoder(dictionary, shape, dropouts, tokens)
         self.finish(shape, precision)
         self.head = nn.Linear(shape.width, len(MARKS))  # untagged, so Muon leaves it to AdamW
+        nn.init.zeros_(self.head.weight)  # or its first, random gradients would harm the encoder
 
     @staticmethod
     def start(args: argparse.Namespace, tokens: list[str]) -> Start:

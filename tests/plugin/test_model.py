@@ -101,3 +101,12 @@ def test_muon_steps_as_torchs_own():
             optimiser.step()
     for a, b, first in zip(ours, theirs, start, strict=True):
         assert (a - b).norm() < 0.05 * (b - first).norm()
+
+
+def test_a_small_model_starts_out_looking_at_its_neighbours(character_data, monkeypatch):
+    task, model, _ = build(character_data, "--arch anchilm_small")
+    attention, seen = model.encoder.layers[0]["self_attention"], []
+    monkeypatch.setattr(attention, "attend", lambda q, k, v, _: seen.append(q @ k.mT) or v)
+    model.encoder(torch.randint(90, len(task.source_dictionary), (1, 200)))
+    offsets = seen[0][0].argmax(-1) - torch.arange(200)
+    assert offsets[0].median() == -1 and offsets[1].median() == 1
