@@ -12,7 +12,10 @@ from anchilm.export.weights import State, write_state
 from anchilm.files import refuse_overwrite, writing_folder
 from anchilm.shape import Shape
 from anchilm.stored import KENLM, MODEL_FOLDER, PUNCTUATOR_FOLDER
-from anchilm.translate.folder import FILES, checksum
+from anchilm.text.codec import Codec
+from anchilm.translate.folder import FILES, SHORTLIST, checksum
+
+_COMMONEST = 2304  # tokens
 
 
 def export(checkpoints: Sequence[Path], out: Path, *, quantization: str = "int8") -> None:
@@ -26,8 +29,22 @@ def export(checkpoints: Sequence[Path], out: Path, *, quantization: str = "int8"
     ):
         codec = checkpoint.stored_codec(task_state, Path(scratch))
         write_state(folder, state, shape, codec.tokens, quantization)
+        if shape.decoder_layers:
+            (folder / SHORTLIST).write_text(_shortlist(codec), encoding="utf-8", newline="\n")
         checksums = {name: checksum(folder / name) for name in files}
         manifest.write(folder, codec.settings, shape=dataclasses.asdict(shape), crc32=checksums)
+
+
+def _shortlist(codec: Codec) -> str:
+    """Limit a character model's output to the commonest characters and those of its source.
+
+    A vocabulary is in order of frequency. Subwords get no shortlist, since a translation often
+    holds a source's rare characters within other tokens.
+    """
+    is_characters = codec.settings.target_words == "characters" and not codec.settings.merges
+    size = _COMMONEST if is_characters else len(codec.tokens)
+    lines = ["\t" + " ".join(codec.tokens[:size]), *(f"{t}\t{t}" for t in codec.tokens[size:])]
+    return "\n".join(lines) + "\n"
 
 
 def _average(checkpoints: Sequence[Path]) -> tuple[Shape, dict[str, Any], State]:

@@ -86,7 +86,7 @@ def read_state(folder: ModelFolder) -> State:
     state = {}
     for ours, theirs in tensor_names(folder.shape).items():
         state[ours] = variables[theirs].astype(np.float32)
-        if f"{theirs}_scale" in variables:
+        if variables[theirs].dtype == np.int8:
             state[ours] /= variables[f"{theirs}_scale"][:, None]
     return state
 
@@ -108,6 +108,8 @@ def _read_variables(stream: BinaryIO) -> dict[str, NDArray[Any]]:
         dtype = _TYPES[number("B")]
         variables[name] = np.frombuffer(stream.read(number("I")), dtype).reshape(sizes)
     for _ in range(number("I")):
-        alias = string()
-        variables[alias] = variables[string()]
+        alias, name = string(), string()
+        variables[alias] = variables[name]
+        if f"{name}_scale" in variables:  # the file has no alias for a shared tensor's scale
+            variables[f"{alias}_scale"] = variables[f"{name}_scale"]
     return variables

@@ -88,9 +88,13 @@ class Muon(FairseqOptimizer):
         if not roles["matrix"]:
             with user_errors():
                 raise AnchiLMError("--optimizer muon needs an AnchiLM architecture, and no --fp16")
-        matrices: dict[str, Any] = {"params": roles["matrix"], "weight_decay": cfg.weight_decay}
+        options = {"weight_decay": cfg.weight_decay, "momentum": cfg.muon_momentum}
+        groups: list[dict[str, Any]] = [
+            {"params": roles["other"]},
+            {"params": roles["matrix"], **options},
+        ]
         self._optimizer = MuonWithAdam(
-            [{"params": roles["other"]}, matrices | {"momentum": cfg.muon_momentum}],
+            groups,
             lr=cfg.lr[0],
             betas=(0.9, 0.98),
             weight_decay=0.0,

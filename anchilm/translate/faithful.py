@@ -11,15 +11,12 @@ from typing import NamedTuple
 
 from anchilm.text import spans
 from anchilm.text.characters import CLOSERS, OPENERS, has_han
-from anchilm.text.codec import Codec
 from anchilm.text.sentences import clauses
-from anchilm.text.spans import PLACEHOLDERS, Span
+from anchilm.text.spans import Span
 from anchilm.translate import checks
 from anchilm.translate.draft import Draft
-from anchilm.translate.runtime import Hypothesis, Runtime
+from anchilm.translate.model import Model
 
-LONGEST = 64  # characters that a model is given at once
-_WIDE_BEAM = 5
 _AT_MARKS = re.compile(f'(?=[{OPENERS}("])|(?<=[{CLOSERS})])')
 
 
@@ -31,65 +28,61 @@ class Outcome(NamedTuple):
 
 
 class Faithful:
-    def __init__(self, codec: Codec, runtime: Runtime, *, beam: int, positions: int) -> None:
-        self._codec, self._runtime, self._beam = codec, runtime, beam
-        self._copied = frozenset(codec.settings.copied)
-        self._placeholders = len(PLACEHOLDERS) if codec.has_placeholders else 0
-        self._longest = max(2, min(LONGEST, positions // 2))
+    def __init__(self, model: Model) -> None:
+        self._model = model
 
     def translate(self, texts: Sequence[str]) -> list[Outcome]:
         """Translate normalised sentences."""
         done: dict[str, Outcome] = {}
         drafts = []
         for text in dict.fromkeys(texts):
-            draft = Draft(text, self._codec.knows)
+            draft = Draft(text, self._model.knows)
             if has_han(spans.replace(draft.core, draft.spans, itertools.repeat(""))):
                 drafts.append(draft)
             else:
                 done[text] = Outcome(text)
         lost: dict[str, list[Span]] = {}
-        self._attempt(drafts, done, lost, beam=self._beam, hypotheses=1)
-        again = [self._guarded(draft, lost) for draft in drafts if draft.text not in done]
-        wide = max(self._beam, _WIDE_BEAM)
-        self._attempt(again, done, lost, beam=wide, hypotheses=wide)
+        self._attempt(drafts, done, lost, again=False)
+        guarded = [self._guarded(draft, lost) for draft in drafts if draft.text not in done]
+        self._attempt(guarded, done, lost, again=True)
         self._in_parts([draft for draft in drafts if draft.text not in done], done, lost)
         return [done[text] for text in texts]
 
     def _guarded(self, draft: Draft, lost: dict[str, list[Span]]) -> Draft:
-        if self._placeholders and lost.get(draft.text):
-            return Draft(draft.text, self._codec.knows, lost[draft.text])
+        if self._model.placeholders and lost.get(draft.text):
+            return Draft(draft.text, self._model.knows, lost[draft.text])
         return draft
+
+    def _fits(self, draft: Draft) -> bool:
+        return (
+            len(draft.masked) <= self._model.longest
+            and len(draft.spans) <= self._model.placeholders
+        )
 
     def _attempt(
         self,
         drafts: list[Draft],
         done: dict[str, Outcome],
         lost: dict[str, list[Span]],
-        **search: int,
+        again: bool,
     ) -> None:
-        drafts = [
-            d
-            for d in drafts
-            if len(d.masked) <= self._longest and len(d.spans) <= self._placeholders
-        ]
-        sources = [self._codec.encode(draft.masked, "source") for draft in drafts]
-        for draft, hypotheses in zip(drafts, self._runtime.decode(sources, **search), strict=True):
-            for hypothesis in hypotheses:
-                if outcome := self._accept(draft, hypothesis, lost):
+        drafts = list(filter(self._fits, drafts))
+        for draft, proposals in zip(drafts, self._model.propose(drafts, again=again), strict=True):
+            for output, score in proposals:
+                if outcome := self._accept(draft, output, score, lost):
                     done[draft.text] = outcome
                     break
 
     def _accept(
-        self, draft: Draft, hypothesis: Hypothesis, lost: dict[str, list[Span]]
+        self, draft: Draft, output: str, score: float, lost: dict[str, list[Span]]
     ) -> Outcome | None:
-        output = self._codec.decode(hypothesis.tokens)
         core = None if checks.is_broken(draft.masked, output) else draft.restore(output)
         if not core:
             return None
-        if missing := checks.missing(draft.core, core, self._copied):
+        if missing := checks.missing(draft.core, core, self._model.copied):
             lost.setdefault(draft.text, missing)
             return None
-        return Outcome(draft.whole(core, output), hypothesis.score, len(draft.masked))
+        return Outcome(draft.whole(core, output), score, len(draft.masked))
 
     def _in_parts(
         self, drafts: list[Draft], done: dict[str, Outcome], lost: dict[str, list[Span]]
@@ -115,10 +108,13 @@ class Faithful:
     def _parts(self, draft: Draft, lost: list[Span]) -> list[tuple[str, bool]]:
         """Cut a draft into shorter parts, each with whether it stands as written; or give none."""
         core, ending = draft.core, draft.ending
-        for pieces in (clauses(core, self._longest), _outside(draft, _AT_MARKS)):
+        for pieces in (clauses(core, self._model.longest), _outside(draft, _AT_MARKS)):
             if len(pieces) > 1:
                 return [(piece, False) for piece in [*pieces[:-1], pieces[-1] + ending]]
-        if len(draft.masked) > self._longest or len(draft.spans) > self._placeholders > 0:
+        if (
+            len(draft.masked) > self._model.longest
+            or len(draft.spans) > self._model.placeholders > 0
+        ):
             middle = len(core) // 2
             middle = next((end for start, end in draft.spans if start < middle < end), middle)
             if middle < len(core):

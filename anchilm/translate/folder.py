@@ -5,19 +5,22 @@ import os
 import zlib
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from anchilm.errors import AnchiLMError
 from anchilm.shape import Shape
-from anchilm.stored import MODEL_FOLDER, PUNCTUATOR_FOLDER, Manifest
-from anchilm.text.codec import Codec
+from anchilm.stored import LLM_FOLDER, MODEL_FOLDER, PUNCTUATOR_FOLDER, Manifest
+from anchilm.text.codec import Codec, TextSettings
 
 BUILTIN = Path(__file__).parent / "builtin"
 WEIGHTS = "model.bin"
+SHORTLIST = "vmap.txt"
 HEAD = "head.npy"  # a punctuator's output layer
 # The files that CTranslate2 and we read, with the vocabulary first.
 FILES = {
-    MODEL_FOLDER: ("shared_vocabulary.json", "config.json", WEIGHTS),
+    MODEL_FOLDER: ("shared_vocabulary.json", "config.json", WEIGHTS, SHORTLIST),
     PUNCTUATOR_FOLDER: ("vocabulary.json", "config.json", WEIGHTS, HEAD),
+    LLM_FOLDER: ("vocabulary.json", "config.json", WEIGHTS, "tokenizer.json"),
 }
 
 
@@ -27,6 +30,23 @@ def checksum(path: Path) -> int:
         while block := stream.read(1 << 20):
             value = zlib.crc32(block, value)
     return value
+
+
+def read_checked(path: Path, manifest: Manifest) -> tuple[TextSettings, dict[str, Any]]:
+    """CTranslate2 trusts its files: damage would crash it, or quietly change translations."""
+    settings, content = manifest.read(path)
+    checksums = content.get("crc32")
+    for name in FILES[manifest]:
+        if not (path / name).is_file():
+            raise AnchiLMError(f"the {manifest.kind} {path} is damaged: {name} is missing")
+        if not isinstance(checksums, dict) or checksum(path / name) != checksums.get(name):
+            raise AnchiLMError(f"the {manifest.kind} {path} is damaged: {name} differs")
+    return settings, content
+
+
+def is_llm(path: Path) -> bool:
+    """Say whether a folder is the LLM route's, exported or not."""
+    return (path / "tokenizer_config.json").exists()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,17 +67,11 @@ class ModelFolder:
         path = builtin if name in (None, "builtin") else Path(name or "").expanduser()
         if path.is_file():
             raise AnchiLMError(f"{path} is a file; `anchilm export` makes a checkpoint a folder")
-        settings, content = manifest.read(path)
-        # CTranslate2 trusts its files: damage would crash it, or quietly change translations.
-        checksums = content.get("crc32")
-        files = [path / name for name in FILES[manifest]]
-        for file in files:
-            if not file.is_file():
-                raise AnchiLMError(f"the {manifest.kind} {path} is damaged: {file.name} is missing")
-            if not isinstance(checksums, dict) or checksum(file) != checksums.get(file.name):
-                raise AnchiLMError(f"the {manifest.kind} {path} is damaged: {file.name} differs")
+        settings, content = read_checked(path, manifest)
         try:
-            codec = Codec(settings, json.loads(files[0].read_text(encoding="utf-8")))
+            codec = Codec(
+                settings, json.loads((path / FILES[manifest][0]).read_text(encoding="utf-8"))
+            )
             return cls(path=path, codec=codec, shape=Shape(**content["shape"]))
         except (KeyError, TypeError) as error:
             raise AnchiLMError(f"{path / manifest.name} is damaged ({error})") from None

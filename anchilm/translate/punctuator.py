@@ -33,7 +33,7 @@ class Punctuator:
         self, model: str | os.PathLike[str] | None = None, *, device: str = "auto"
     ) -> None:
         folder = ModelFolder.open(model, builtin=BUILTIN, manifest=PUNCTUATOR_FOLDER)
-        self._runtime = Runtime(folder, device, "Encoder")
+        self._runtime = Runtime(folder.path, device, "Encoder")
         self._head = np.load(folder.path / HEAD, allow_pickle=False)  # [width + 1, marks]
         self._index = folder.codec.index
         self._unknown = self._index.get(PLACEHOLDER_TOKENS[0], self._index[UNK])

@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence, Sized
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from anchilm.cores import usable_cores
 from anchilm.errors import AnchiLMError
-from anchilm.translate.folder import ModelFolder
 
 _BATCH_TOKENS = 1536  # source tokens times the beam, on a CPU
 _GPU_BATCHES = 20  # times as large
@@ -25,7 +25,7 @@ def longest_translation(source_length: int) -> int:
 class Runtime:
     """One single-threaded replica per core, which is twice as fast as threads within one."""
 
-    def __init__(self, folder: ModelFolder, device: str, kind: str = "Translator") -> None:
+    def __init__(self, path: Path, device: str, kind: str = "Translator") -> None:
         import ctranslate2
 
         if device not in ("auto", "cpu", "cuda"):
@@ -33,11 +33,10 @@ class Runtime:
         self._gpus = 0 if device == "cpu" else ctranslate2.get_cuda_device_count()
         if device == "cuda" and not self._gpus:
             raise AnchiLMError("no CUDA device is available: use the CPU")
-        self._positions = folder.shape.positions
         self._workers = self._gpus or usable_cores()
         try:
-            self._model = getattr(ctranslate2, kind)(
-                os.fspath(folder.path),
+            self.model = getattr(ctranslate2, kind)(
+                os.fspath(path),
                 device="cuda" if self._gpus else "cpu",
                 device_index=list(range(self._gpus or 1)),
                 inter_threads=1 if self._gpus else self._workers,
@@ -45,7 +44,7 @@ class Runtime:
                 max_queued_batches=-1,
             )
         except (RuntimeError, ValueError) as error:
-            raise AnchiLMError(f"cannot load the model folder {folder.path}: {error}") from None
+            raise AnchiLMError(f"cannot load the model folder {path}: {error}") from None
 
     def batches(self, items: Sequence[Sized], tokens: int) -> Iterator[list[int]]:
         """Group the items' indices by length, longest first."""
@@ -72,11 +71,17 @@ class Runtime:
         import ctranslate2
         import numpy as np
 
-        states = self._model.forward_batch(ids).last_hidden_state
+        states = self.model.forward_batch(ids).last_hidden_state
         return np.array(states.to_device(ctranslate2.Device.cpu) if self._gpus else states)
 
     def decode(
-        self, sources: Sequence[list[str]], *, beam: int, hypotheses: int = 1
+        self,
+        sources: Sequence[list[str]],
+        *,
+        beam: int,
+        positions: int,
+        hypotheses: int = 1,
+        shortlist: bool = False,
     ) -> list[list[Hypothesis]]:
         """Give each source's best hypotheses. Sources must fit the model's positions."""
         results: list[list[Hypothesis]] = [[] for _ in sources]
@@ -84,13 +89,14 @@ class Runtime:
         def search(batch: list[int]) -> None:
             longest = longest_translation(len(sources[batch[0]]))
             try:
-                found = self._model.translate_batch(
+                found = self.model.translate_batch(
                     [sources[index] for index in batch],
                     beam_size=beam,
                     num_hypotheses=hypotheses,
                     max_input_length=0,
-                    max_decoding_length=min(longest + 1, self._positions - 1),
+                    max_decoding_length=min(longest + 1, positions - 1),
                     disable_unk=True,
+                    use_vmap=shortlist,
                     return_scores=True,
                 )
             except RuntimeError as error:

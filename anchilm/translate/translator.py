@@ -10,14 +10,15 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import overload
 
-from anchilm.errors import AnchiLMError
+from anchilm.errors import AnchiLMError, missing_extra
 from anchilm.sentence import Sentence, joined
 from anchilm.text.characters import has_han, normalise
 from anchilm.text.marks import bare_runs
 from anchilm.text.script import SCRIPTS, Script, script_of, traditional_like
 from anchilm.text.sentences import sentence_spans
 from anchilm.translate.faithful import Faithful
-from anchilm.translate.folder import ModelFolder
+from anchilm.translate.folder import ModelFolder, is_llm
+from anchilm.translate.model import EncoderDecoder, Model
 from anchilm.translate.punctuator import Insertions, Punctuator, inserted
 from anchilm.translate.runtime import Runtime
 
@@ -41,14 +42,8 @@ class Translator:
     ) -> None:
         if beam is not None and not 1 <= beam <= 32:
             raise AnchiLMError(f"beam must be from 1 to 32, not {beam}")
-        folder = ModelFolder.open(model)
         self._device = device
-        self._faithful = Faithful(
-            folder.codec,
-            Runtime(folder, device),
-            beam=beam or BEAM,
-            positions=folder.shape.positions,
-        )
+        self._faithful = Faithful(_load(model, beam, device))
 
     @overload
     def translate(self, text: str, *, script: Script = ...) -> str: ...  # type: ignore[overload-overlap]
@@ -120,6 +115,21 @@ class Translator:
                 )
                 results.append(in_traditional(sentence) if script == "traditional" else sentence)
         return results
+
+
+def _load(name: FilePath | None, beam: int | None, device: str) -> Model:
+    if name not in (None, "builtin") and is_llm(path := Path(name or "").expanduser()):
+        try:
+            from anchilm.llm.translating import Llm
+
+            return Llm(path, beam=beam, device=device)
+        except ModuleNotFoundError as error:
+            raise missing_extra(str(path), "llm", error) from None
+    folder = ModelFolder.open(name)
+    runtime = Runtime(folder.path, device)
+    return EncoderDecoder(
+        folder.codec, runtime, beam=beam or BEAM, positions=folder.shape.positions
+    )
 
 
 def _sentences(text: str, insertions: Insertions) -> list[Sentence]:

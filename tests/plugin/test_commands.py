@@ -1,4 +1,3 @@
-import logging
 import os
 import shutil
 import subprocess
@@ -11,7 +10,7 @@ from anchilm import AnchiLMError, checkpoint
 from anchilm.scoring import word_bleu
 
 
-def test_generate_validate_and_the_papers_bleu_agree(bpe_data, trained, tmp_path, caplog):
+def test_generate_validate_and_the_papers_bleu_agree(bpe_data, trained, tmp_path):
     output = fairseq("generate", bpe_data, *PLUGIN, "--path", trained, "--gen-subset", "valid")
     lines = (bpe_data / "valid.tsv").read_text(encoding="utf-8").splitlines()
     bleu = word_bleu(generated(output, "D"), [line.split("\t")[1] for line in lines]).score
@@ -20,9 +19,8 @@ def test_generate_validate_and_the_papers_bleu_agree(bpe_data, trained, tmp_path
     train(bpe_data, tmp_path, f"--finetune-from-model {trained} --lr 1e-9 {best}")
     state = checkpoint.load(tmp_path / "checkpoint_best.pt")
     assert state["extra_state"]["best"] == pytest.approx(bleu, abs=0.01)
-    with caplog.at_level(logging.INFO):
-        fairseq("validate", bpe_data, *PLUGIN, "--path", trained, "--log-format", "simple")
-    assert "nll_loss 0." in caplog.text
+    validated = fairseq("validate", bpe_data, *PLUGIN, "--path", trained, "--max-tokens", 999)
+    assert "nll_loss 0." in validated
 
 
 def test_interactive_takes_plain_sentences(bpe_data, trained, tmp_path):

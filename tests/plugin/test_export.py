@@ -41,13 +41,14 @@ def test_the_exported_model_is_the_checkpoint(bpe_data, tmp_path, design):
 def test_greedy_output_equals_the_checkpoints(bpe_data, trained, tmp_path):
     output = fairseq("generate", bpe_data, *PLUGIN, "--path", trained, "--beam", 1)
     folder = exported(tmp_path, trained, "--quantization", "float32")
-    results = Runtime(folder, "cpu").decode([s.split() for s in generated(output, "S")], beam=1)
+    sources = [folder.codec.encode(source, "source") for source in generated(output, "S")]
+    results = Runtime(folder.path, "cpu").decode(sources, beam=1, positions=512)
     assert [" ".join(best.tokens) for (best,) in results] == generated(output)
 
 
 def test_the_folder_is_int8_with_no_pickle_and_translates(trained, tmp_path):
     exported(tmp_path, trained)
-    assert {path.suffix for path in tmp_path.iterdir()} == {".json", ".bin"}
+    assert {path.suffix for path in tmp_path.iterdir()} == {".json", ".bin", ".txt"}
     assert ctranslate2.Translator(str(tmp_path)).compute_type.startswith("int8")
     result = anchilm("translate", "--model", tmp_path, "--text", "韓信救楚，民皆懼。")
     assert result == "韩信救援楚国，人民都很害怕。\n"
@@ -85,16 +86,15 @@ def test_training_goes_on_from_the_builtin_model(toy_corpus, character_data, tmp
 
 
 def test_a_punctuator_trains_from_a_translators_encoder(character_data, tmp_path):
-    exported(
-        tmp_path / "translator", train(character_data, tmp_path / "first", "--encoder-layers 3")
-    )
+    first = train(character_data, tmp_path / "first", "--encoder-layers 3")
+    exported(tmp_path / "translator", first)
     options = (
         "--task anchilm_punctuation --criterion anchilm_tagging --arch anchilm_punctuator "
         f"--init-model {tmp_path / 'translator'} --encoder-layers 2"
     )
-    name = "encoder.layers.1.ffn.expand.weight"
-    start = build(character_data, options)[1].state_dict()[name]
-    assert np.array_equal(start, read_state(ModelFolder.open(tmp_path / "translator"))[name])
+    translator = weights(first)
+    for name, start in build(character_data, options)[1].encoder.state_dict().items():
+        torch.testing.assert_close(start, translator[f"encoder.{name}"], atol=1e-3, rtol=0)  # int8
     path = train(character_data, tmp_path / "run", f"{options} --max-tokens 1000 --max-update 60")
     anchilm("export", path, "--out", tmp_path / "model")
     manifest = json.loads((tmp_path / "model/anchilm-punctuator.json").read_bytes())

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from anchilm.text.characters import normalise
 from anchilm.text.codec import RESERVED, SPECIALS, Codec, TextSettings
-from anchilm.translate.faithful import LONGEST, Faithful
+from anchilm.translate.faithful import Faithful
+from anchilm.translate.model import LONGEST, EncoderDecoder
 from anchilm.translate.runtime import Hypothesis
 
 KNOWN = "王曰说善之城守攻高颎三千百初四月辛巳，。？：、“”《》"
@@ -29,7 +30,7 @@ class Scripted:
     def __init__(self, codec, write):
         self.codec, self.write, self.seen = codec, write, []
 
-    def decode(self, sources, *, beam, hypotheses):
+    def decode(self, sources, **search):
         texts = [self.codec.decode(tokens) for tokens in sources]
         self.seen += texts
         return [[Hypothesis(self.codec.encode(self.write(text), "target"), -0.5)] for text in texts]
@@ -38,7 +39,9 @@ class Scripted:
 def translate(text, write, reserved=RESERVED):
     codec = Codec(SETTINGS, [*reserved, *KNOWN])
     model = Scripted(codec, write)
-    (outcome,) = Faithful(codec, model, beam=2, positions=512).translate([normalise(text)])
+    (outcome,) = Faithful(EncoderDecoder(codec, model, beam=2, positions=512)).translate(
+        [normalise(text)]
+    )
     assert all(len(seen) <= LONGEST and "\ufffd" not in seen for seen in model.seen)
     return outcome
 

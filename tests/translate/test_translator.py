@@ -43,7 +43,7 @@ def test_what_must_stay_stays(translator, text, kept):
 
 
 def test_lines_indents_and_foreign_text_are_kept(translator):
-    first, blank, last = translator.translate("　　王曰善。\n\nHello,  world: 「1」").split("\n")
+    first, blank, last = translator.translate("　　王曰：善。\n\nHello,  world: 「1」").split("\n")
     assert first.startswith("　　") and "说" in first
     assert (blank, last) == ("", "Hello,  world: 「1」")
     assert translator.translate([]) == [] and translator.translate("") == ""
