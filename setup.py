@@ -9,6 +9,7 @@ HERE = Path(__file__).parent
 VERSION = re.findall('__version__ = "(.+)"', (HERE / "anchilm/__init__.py").read_text("utf-8"))[0]
 
 TRAIN = ["torch>=2.13", "fairseq-fixed==0.12.3.1", "transformers>=5.27"]
+LLM = ["torch>=2.13", "transformers>=5.27", "accelerate>=1.16", "peft>=0.22"]
 WEB = ["fastapi>=0.115", "uvicorn>=0.30", "httptools", "python-multipart>=0.0.18"]
 DEV = [
     "pytest",
@@ -19,6 +20,7 @@ DEV = [
     "httpx",
     "playwright",
     "libretranslatepy",
+    "matplotlib",
 ]
 
 setup(
@@ -46,6 +48,6 @@ setup(
         "tqdm",
         "ufal-kenlm",  # jiayan imports kenlm without declaring it; this build has wheels
     ],
-    extras_require={"train": TRAIN, "web": WEB, "dev": [*TRAIN, *WEB, *DEV]},
+    extras_require={"train": TRAIN, "llm": LLM, "web": WEB, "dev": [*TRAIN, *LLM, *WEB, *DEV]},
     entry_points={"console_scripts": ["anchilm = anchilm.cli:main"]},
 )

@@ -13,3 +13,7 @@ def check_format(found: object, supported: int, what: object) -> None:
         raise AnchiLMError(
             f"{what} has format {found}, but this AnchiLM reads up to {supported}: upgrade AnchiLM"
         )
+
+
+def missing_extra(what: str, extra: str, cause: ImportError) -> AnchiLMError:
+    return AnchiLMError(f"{what} needs the {extra} extra ({cause}): pip install '.[{extra}]'")

@@ -46,3 +46,4 @@ class Manifest:
 DATA_FOLDER = Manifest(kind="data folder", name="anchilm-data.json", format=1)
 MODEL_FOLDER = Manifest(kind="model folder", name="anchilm.json", format=1)
 PUNCTUATOR_FOLDER = Manifest(kind="punctuator folder", name="anchilm-punctuator.json", format=1)
+LLM_FOLDER = Manifest(kind="model folder", name="anchilm-llm.json", format=1)

@@ -24,6 +24,12 @@ paper() {
 
 BEST_BY_BLEU=(--eval-bleu --best-checkpoint-metric bleu --maximize-best-checkpoint-metric)
 
+# llm STEP [anchilm llm options], on eight GPUs at Vicuna's batch of 128.
+llm() {
+  accelerate launch --config_file "${ACCELERATE_CONFIG:-$EXAMPLES/fsdp.yaml}" -m anchilm llm "$@" \
+    --batch-size 4 --accumulate 4 --gradient-checkpointing
+}
+
 usage() {
   sed -n '2,/^[^#]/s/^# \{0,1\}//p' "$0" >&2
   exit 2

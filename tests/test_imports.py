@@ -11,7 +11,8 @@ ALLOWED = {
     "text": {"text"},
     "corpus": SHARED | {"corpus"},
     "documents": SHARED | {"documents"},
-    "translate": SHARED | {"translate", "documents"},
+    "translate": SHARED | {"translate", "documents", "llm"},
+    "llm": SHARED | {"llm", "corpus", "translate", "hardware"},
     "web": SHARED | {"web", "translate", "documents"},
     "export": SHARED | {"export", "translate", "checkpoint"},
     **dict.fromkeys(

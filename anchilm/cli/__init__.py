@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from anchilm import __version__
-from anchilm.errors import AnchiLMError
+from anchilm.errors import AnchiLMError, missing_extra
 
 COMMANDS = {
     "translate": "translate Classical Chinese text or files",
@@ -18,8 +18,9 @@ COMMANDS = {
     "prepare": "turn parallel text into a data folder for fairseq-train",
     "export": "turn checkpoints into a model folder",
     "score": "score translations by BLEU and chrF",
+    "llm": "extend, pre-train or fine-tune a LLaMA-family model",
 }
-_EXTRAS = {"export": "train", "serve": "web"}
+_EXTRAS = {"export": "train", "serve": "web", "llm": "llm"}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -65,8 +66,7 @@ def _run(args: argparse.Namespace) -> int:
     except ModuleNotFoundError as error:
         if args.command not in _EXTRAS:
             raise
-        extra = _EXTRAS[args.command]
-        message = f"{args.command} needs the {extra} extra ({error}): pip install '.[{extra}]'"
+        message = str(missing_extra(args.command, _EXTRAS[args.command], error))
     finally:
         signal.signal(signal.SIGTERM, previous)
     print(f"anchilm: {message}", file=sys.stderr)

@@ -18,3 +18,18 @@ def add_model_options(parser: argparse.ArgumentParser, *, beam: bool = True) -> 
     if beam:
         parser.add_argument("--beam", type=whole_number(1, 32), help="beam width (default: 2)")
     parser.add_argument("--device", choices=["auto", "cpu", "cuda"], default="auto")
+
+
+def _columns(text: str) -> list[str]:
+    names = [name.strip() for name in text.split(",")]
+    if len(set(names)) != 2 or len(names) != 2 or not all(names):
+        raise argparse.ArgumentTypeError("expected two columns, such as 2,3 or 原文,译文")
+    return names
+
+
+def add_corpus_options(parser: argparse.ArgumentParser, *, columns: bool = True) -> None:
+    add = parser.add_argument
+    if columns:
+        add("--columns", metavar="SOURCE,TARGET", type=_columns, help="names, or numbers from 1")
+    add("--no-clean", dest="clean", action="store_false", help="neither repair nor drop pairs")
+    add("--seed", type=whole_number(0, 2**32 - 1), default=1, help="default: 1")

@@ -3,17 +3,30 @@
 import argparse
 from pathlib import Path
 
+from anchilm.translate.folder import is_llm
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("checkpoints", metavar="CHECKPOINT", nargs="+", type=Path, help="several are averaged")
+    add(
+        "checkpoints",
+        metavar="CHECKPOINT",
+        nargs="+",
+        type=Path,
+        help="several are averaged; or one folder from `anchilm llm finetune`",
+    )
     add("--out", metavar="DIR", type=Path, required=True, help="the model folder to write")
     add("--quantization", choices=["int8", "float32"], default="int8", help="default: int8")
 
 
 def run(args: argparse.Namespace) -> None:
-    from anchilm.export.convert import export
+    if len(args.checkpoints) == 1 and is_llm(args.checkpoints[0]):
+        from anchilm.llm.export import export_llm
 
-    export(args.checkpoints, args.out, quantization=args.quantization)
+        export_llm(args.checkpoints[0], args.out, quantization=args.quantization)
+    else:
+        from anchilm.export.convert import export
+
+        export(args.checkpoints, args.out, quantization=args.quantization)
     size = sum(file.stat().st_size for file in args.out.iterdir())
     print(f"wrote {args.out} ({size / 1e6:.1f} MB)")

@@ -4,7 +4,7 @@ import argparse
 import dataclasses
 from pathlib import Path
 
-from anchilm.cli.arguments import whole_number
+from anchilm.cli.arguments import add_corpus_options, whole_number
 from anchilm.cores import usable_cores
 from anchilm.errors import AnchiLMError
 from anchilm.text.script import SCRIPTS
@@ -12,13 +12,6 @@ from anchilm.text.words import CUTTERS
 
 _TEXT_OPTIONS = ("script", "source_words", "target_words", "kenlm")
 _VOCABULARY_OPTIONS = (*_TEXT_OPTIONS, "characters", "merges", "alphabet")
-
-
-def _columns(text: str) -> list[str]:
-    names = [name.strip() for name in text.split(",")]
-    if len(set(names)) != 2 or len(names) != 2 or not all(names):
-        raise argparse.ArgumentTypeError("expected two columns, such as 2,3 or 原文,译文")
-    return names
 
 
 def _probability(text: str) -> float:
@@ -43,9 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         add(f"--{split}", metavar="FILE", nargs="+", type=Path, default=[], help=usage)
     usage = "untranslated Classical text: files, folders or tar archives"
     add("--monolingual", metavar="PATH", nargs="+", type=Path, default=[], help=usage)
-    add("--columns", metavar="SOURCE,TARGET", type=_columns, help="names, or numbers from 1")
-    add("--no-clean", dest="clean", action="store_false", help="neither repair nor drop pairs")
-    add("--seed", type=int, default=1)
+    add_corpus_options(parser)
     add("--workers", type=whole_number(1, 256), default=usable_cores(), help="default: all cores")
     add = parser.add_argument_group("tokens (the defaults are the paper's)").add_argument
     add("--model", metavar="FOLDER", help="reuse this model's vocabulary and text settings")

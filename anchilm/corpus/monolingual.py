@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from anchilm.corpus.readers import is_tree, tree_files
+from anchilm.corpus.readers import is_tree, text_files
 from anchilm.errors import AnchiLMError
 from anchilm.files import file_lines
 from anchilm.text.characters import has_han
@@ -13,10 +13,7 @@ from anchilm.text.sentences import sentence_spans
 def read_sentences(paths: Sequence[Path]) -> Iterator[str]:
     """Yield, in order, the sentences of text files and of the .txt files in folders or archives."""
     for path in paths:
-        if is_tree(path):
-            files = tree_files(path, lambda name: name.endswith(".txt") and name[0] != ".")
-        else:
-            files = {str(path): list(file_lines(path))}
+        files = text_files(path) if is_tree(path) else {str(path): list(file_lines(path))}
         lines = [line for lines in files.values() for line in lines if has_han(line)]
         if not lines:
             raise AnchiLMError(f"{path} holds no Chinese text")

@@ -18,7 +18,7 @@ from anchilm.files import file_lines, read_lines
 from anchilm.tables import Row, delimited_rows, sheets
 
 MAX_PAIRS = 5_000_000
-_SIDES = ("source.txt", "target.txt")
+SIDES = ("source.txt", "target.txt")
 _TABLES = {".tsv", ".tab", ".csv"}
 _JSON = {".jsonl", ".ndjson", ".json"}
 _MODERN_WORDS = "的了们們这這说說是个個"
@@ -31,7 +31,7 @@ def read_pairs(paths: Sequence[Path], columns: Columns = None) -> list[Pair]:
     for path in remaining:
         if not path.exists():
             raise AnchiLMError(f"{path}: no such file or folder")
-        if _is_one_side(path):
+        if is_one_side(path):
             other = next(remaining, None)
             if other is None:
                 raise AnchiLMError(
@@ -54,7 +54,7 @@ def is_tree(path: Path) -> bool:
     return path.is_dir() or ".tar" in path.suffixes[-2:] or path.suffix == ".tgz"
 
 
-def _is_one_side(path: Path) -> bool:
+def is_one_side(path: Path) -> bool:
     if is_tree(path) or path.suffix.lower() in {*_TABLES, *_JSON, ".xlsx"}:
         return False
     head = [line.strip() for line in itertools.islice(file_lines(path), 50) if line.strip()]
@@ -115,13 +115,17 @@ def tree_files(path: Path, wanted: Callable[[str], bool]) -> dict[str, list[str]
     return dict(sorted(found.items()))
 
 
+def text_files(path: Path) -> dict[str, list[str]]:
+    return tree_files(path, lambda name: name.endswith(".txt") and not name.startswith("."))
+
+
 def _tree_pairs(path: Path) -> list[Pair]:
-    files = tree_files(path, _SIDES.__contains__)
+    files = tree_files(path, SIDES.__contains__)
     if not files:
         raise AnchiLMError(f"{path} holds no source.txt with a target.txt beside it")
     pairs = []
     for chapter in dict.fromkeys(map(posixpath.dirname, files)):
-        source, target = (f"{chapter}/{side}" for side in _SIDES)
+        source, target = (f"{chapter}/{side}" for side in SIDES)
         if missing := [name for name in (source, target) if name not in files]:
             raise AnchiLMError(f"{missing[0]} is missing")
         pairs += _aligned(files.pop(source), files.pop(target), source, target)

@@ -23,7 +23,7 @@ def teach(
     """Return a normalised pair as a model should learn it."""
     source, target = without_placeholders(source), without_placeholders(target)
     if " " in source and rng.random() < _QUOTED_SHARE:
-        source, target = _spaces_to_quotes(source, target)
+        source, target = spaces_to_quotes(source, target)
     texts = [source[start:end] for start, end in spans.unwritable(source, knows)]
     if rng.random() < _MASKED_SHARE:
         texts += _copied_stretches(source, target, rng)
@@ -40,7 +40,7 @@ def teach(
     return source, target
 
 
-def _spaces_to_quotes(source: str, target: str) -> tuple[str, str]:
+def spaces_to_quotes(source: str, target: str) -> tuple[str, str]:
     """Scraped corpora have a space for each quotation mark. Restore those both sides agree on."""
     quoted = [_quoted(side.replace(" ：", "： ")) for side in (source, target)]
     marks = [re.findall("[“”]", side) for side in quoted]

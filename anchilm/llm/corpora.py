@@ -1,0 +1,88 @@
+"""Read the LLM route's inputs: parallel text, and plain text in any language."""
+
+import functools
+import itertools
+import lzma
+import random
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from anchilm.cores import usable_cores
+from anchilm.corpus.columns import Columns
+from anchilm.corpus.readers import SIDES, is_one_side, is_tree, text_files
+from anchilm.corpus.selection import Selection, select
+from anchilm.corpus.teaching import spaces_to_quotes
+from anchilm.corpus.workers import Workers
+from anchilm.errors import AnchiLMError
+from anchilm.files import file_lines, read_lines
+from anchilm.text.characters import HAN, PUNCTUATION
+
+Corpus = Callable[[], Iterator[str]]  # each call starts its documents anew
+
+_SPACE = re.compile(f"(?<=[{HAN}{PUNCTUATION}]) | (?=[{HAN}{PUNCTUATION}])")
+_SENTENCES = 8  # of parallel text, joined into one document
+
+
+def read_parallel(
+    inputs: Sequence[Path], valid: Sequence[Path], *, columns: Columns, clean: bool, seed: int
+) -> Selection:
+    workers = Workers(count=usable_cores(), progress=True)
+    selection = select(
+        inputs, {"valid": valid}, columns=columns, clean=clean, seed=seed, workers=workers
+    )
+    for pairs in selection.splits.values():
+        for number, pair in enumerate(pairs):
+            if " " in pair.source or " " in pair.target:
+                source, target = map(unspaced, spaces_to_quotes(pair.source, pair.target))
+                pairs[number] = pair._replace(source=source, target=target)
+    return selection
+
+
+def unspaced(text: str) -> str:
+    """Drop the spaces beside Chinese text, which a model is never shown when it translates."""
+    return _SPACE.sub("", text)
+
+
+def read_corpora(path: Path, *, clean: bool, seed: int) -> dict[str, Corpus]:
+    """Give a plain text as one corpus, and parallel text as a Classical and a Modern one."""
+    name = path.name.partition(".")[0]
+    if is_tree(path):
+        files = text_files(path)
+        if not any(file.endswith(f"/{SIDES[0]}") for file in files):
+            return {name: _shuffled([line for lines in files.values() for line in lines], seed)}
+        del files
+    elif path.suffix == ".xz" or is_one_side(path):
+        return {name: functools.partial(_streamed, path)}
+    pairs = read_parallel([path], [], columns=None, clean=clean, seed=seed).splits["train"]
+    runs = [pairs[start : start + _SENTENCES] for start in range(0, len(pairs), _SENTENCES)]
+    return {
+        f"{name}-classical": _shuffled(
+            ["".join(pair.source for pair in run) for run in runs], seed
+        ),
+        f"{name}-modern": _shuffled(["".join(pair.target for pair in run) for run in runs], seed),
+    }
+
+
+def _shuffled(documents: list[str], seed: int) -> Corpus:
+    random.Random(seed).shuffle(documents)
+    return functools.partial(filter, str.strip, documents)
+
+
+def _streamed(path: Path) -> Iterator[str]:
+    if path.suffix != ".xz":
+        yield from filter(str.strip, file_lines(path))
+        return
+    try:
+        with lzma.open(path) as binary:
+            yield from filter(str.strip, read_lines(binary, path))
+    except (lzma.LZMAError, EOFError):
+        raise AnchiLMError(f"{path} is damaged, or is not an xz file") from None
+
+
+def read_all(paths: Sequence[Path], *, clean: bool, seed: int) -> dict[str, Corpus]:
+    found = itertools.chain(*(read_corpora(path, clean=clean, seed=seed).items() for path in paths))
+    corpora: dict[str, Corpus] = {}
+    for name, corpus in found:
+        corpora[f"{name}-{len(corpora) + 1}" if name in corpora else name] = corpus
+    return corpora

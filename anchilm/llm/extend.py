@@ -1,0 +1,87 @@
+"""Add a corpus's frequent characters and words to a model's vocabulary."""
+
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import torch
+from tokenizers import AddedToken, Tokenizer, pre_tokenizers
+
+from anchilm.errors import AnchiLMError
+from anchilm.files import writing_folder
+from anchilm.llm.corpora import Corpus
+from anchilm.llm.loading import FIRST_NEW_TOKEN, load_model, load_tokenizer
+from anchilm.text.characters import HAN, PUNCTUATION
+from anchilm.text.words import cutter
+
+_CHINESE = re.compile(f"[{HAN}]+|[{re.sub('[“”‘’]', '', PUNCTUATION)}]")  # English has curly quotes
+_SAMPLE = 5_000_000  # characters of each corpus that are counted
+_CHARACTERS = 2 / 3  # of the new tokens at most, chosen first: a word is no use without them
+_OWN_FILES = ["*.safetensors*", "tokenizer*", "generation_config.json"]
+
+
+def extend(
+    name: str, corpora: Iterable[Corpus], out: Path, *, size: int, init: str, seed: int
+) -> list[str]:
+    """Write the extended model, and return the new tokens. `init` is "decomp" or "random"."""
+    with writing_folder(out, marker="config.json", own=_OWN_FILES) as folder:
+        tokenizer, model = load_tokenizer(name), load_model(name, "auto")
+        old = _pieces_tokenizer(tokenizer)
+        chosen = choose_tokens(corpora, old, size)
+        if not chosen:
+            raise AnchiLMError(f"the inputs hold no Chinese that {name} lacks a token for")
+        first = len(tokenizer)
+        tokenizer.add_tokens([AddedToken(token, normalized=False) for token in chosen])
+        if len(tokenizer) > model.config.vocab_size:
+            model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
+        torch.manual_seed(seed)
+        rows = tokenizer.convert_tokens_to_ids(chosen)
+        # One table where the output layer is tied, and two where it is not.
+        for table in {model.get_input_embeddings().weight, model.get_output_embeddings().weight}:
+            if init == "random":
+                fresh = torch.randn(len(rows), table.size(1)) * model.config.initializer_range
+            else:
+                pieces = (old.encode(token, add_special_tokens=False).ids for token in chosen)
+                fresh = torch.stack([table.data[ids].float().mean(0) for ids in pieces])
+            table.data[rows] = fresh.to(table.dtype)
+        setattr(model.config, FIRST_NEW_TOKEN, getattr(model.config, FIRST_NEW_TOKEN, first))
+        model.save_pretrained(folder)
+        tokenizer.save_pretrained(folder)
+    return chosen
+
+
+def _pieces_tokenizer(tokenizer: Any) -> Tokenizer:
+    """Copy a tokenizer, less the space that SentencePiece puts before a text."""
+    copy = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
+    if "▁" in copy.get_vocab():
+        copy.normalizer = None
+        copy.pre_tokenizer = pre_tokenizers.Metaspace(prepend_scheme="never", split=False)
+    return copy
+
+
+def choose_tokens(corpora: Iterable[Corpus], old: Tokenizer, size: int) -> list[str]:
+    """Choose the characters, and then the words, that save the most tokens."""
+    words: Counter[str] = Counter()
+    for corpus in corpora:
+        read = 0
+        for document in corpus():
+            for run in _CHINESE.findall(document):
+                words.update(cutter("jieba")(run))
+            if (read := read + len(document)) > _SAMPLE:
+                break
+    characters: Counter[str] = Counter()
+    for word, count in words.items():
+        for character in word:
+            characters[character] += count
+
+    def best(savings: dict[str, int], count: int) -> list[str]:
+        ranked = sorted(savings, key=lambda token: (-savings[token], token))
+        pieces = (len(old.encode(token, add_special_tokens=False).ids) for token in ranked)
+        return list(itertools.islice(itertools.compress(ranked, (n > 1 for n in pieces)), count))
+
+    chosen = best(characters, round(size * _CHARACTERS))
+    longer = {word: count * (len(word) - 1) for word, count in words.items() if len(word) > 1}
+    return chosen + best(longer, size - len(chosen))

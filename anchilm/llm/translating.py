@@ -1,0 +1,135 @@
+"""Translate with a fine-tuned LLM, through transformers or, once exported, CTranslate2."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from anchilm.errors import AnchiLMError
+from anchilm.llm.loading import load_model, load_tokenizer
+from anchilm.llm.prompt import prompt_ids
+from anchilm.stored import LLM_FOLDER
+from anchilm.text.characters import normalise
+from anchilm.text.spans import PLACEHOLDERS
+from anchilm.translate.draft import Draft
+from anchilm.translate.folder import read_checked
+from anchilm.translate.model import Proposal
+from anchilm.translate.runtime import Runtime, longest_translation
+
+Generated = tuple[list[int], float]  # token ids, and their mean log-probability
+
+_BATCH = 32  # prompts
+
+
+class Llm:
+    """An LLM can spell anything, so it is shown each placeholder's text, and must copy it."""
+
+    longest = 120
+    placeholders = len(PLACEHOLDERS)
+    copied: frozenset[str] = frozenset()
+
+    def __init__(self, path: Path, *, beam: int | None, device: str) -> None:
+        exported = (path / LLM_FOLDER.name).exists()
+        if exported:
+            read_checked(path, LLM_FOLDER)
+        elif beam not in (None, 1):
+            raise AnchiLMError(f"{path} is searched greedily: `anchilm export` it to use a beam")
+        self._tokenizer = load_tokenizer(path)
+        self.generate = (
+            _Exported(Runtime(path, device, "Generator"), self._tokenizer, beam or 1)
+            if exported
+            else _Eager(path, device, self._tokenizer.eos_token_id)
+        )
+
+    def knows(self, character: str) -> bool:
+        return True
+
+    def propose(self, drafts: Sequence[Draft], *, again: bool) -> list[list[Proposal]]:
+        if again:  # the same search would give the same answer; shorter parts are tried next
+            return [[] for _ in drafts]
+        hidden = [dict(zip(PLACEHOLDERS, draft.hidden, strict=False)) for draft in drafts]
+        sources = (
+            d.masked.translate(str.maketrans(h)) for d, h in zip(drafts, hidden, strict=True)
+        )
+        prompts = [prompt_ids(self._tokenizer, _writable(source)) for source in sources]
+        proposals = []
+        for (ids, score), texts in zip(self.generate(prompts), hidden, strict=True):
+            output = normalise(self._tokenizer.decode(ids))
+            for placeholder in sorted(texts, key=lambda placeholder: -len(texts[placeholder])):
+                output = output.replace(texts[placeholder], placeholder, 1)
+            proposals.append([(output.replace(" ", ""), score)])
+        return proposals
+
+
+def _writable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+class _Exported:
+    def __init__(self, runtime: Runtime, tokenizer: Any, beam: int) -> None:
+        self.runtime, self.tokenizer, self.beam = runtime, tokenizer, beam
+
+    def __call__(self, prompts: list[list[int]]) -> list[Generated]:
+        results: list[Generated] = [([], 0.0)] * len(prompts)
+
+        def search(batch: list[int]) -> None:
+            found = self.runtime.model.generate_batch(
+                [self.tokenizer.convert_ids_to_tokens(prompts[index]) for index in batch],
+                beam_size=self.beam,
+                max_length=longest_translation(len(prompts[batch[0]])),
+                end_token=[self.tokenizer.eos_token_id],
+                include_prompt_in_result=False,
+                return_scores=True,
+            )
+            for index, result in zip(batch, found, strict=True):
+                results[index] = result.sequences_ids[0], result.scores[0]
+
+        self.runtime.each(search, list(self.runtime.batches(prompts, _BATCH * 40 // self.beam)))
+        return results
+
+
+class _Eager:
+    def __init__(self, path: Path, device: str, end: int) -> None:
+        import torch
+
+        from anchilm.hardware import has_bfloat16
+
+        if device == "cuda" and not torch.cuda.is_available():
+            raise AnchiLMError("no CUDA device is available: use the CPU")
+        device = "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
+        dtype = torch.bfloat16 if has_bfloat16(device) else torch.float32
+        self.model, self.end = load_model(path, dtype).to(device), end
+
+    def __call__(self, prompts: list[list[int]]) -> list[Generated]:
+        order = sorted(range(len(prompts)), key=lambda index: -len(prompts[index]))
+        results: dict[int, Generated] = {}
+        for start in range(0, len(order), _BATCH):
+            batch = order[start : start + _BATCH]
+            results |= zip(batch, self._batch([prompts[index] for index in batch]), strict=True)
+        return [results[index] for index in range(len(prompts))]
+
+    def _batch(self, prompts: list[list[int]]) -> list[Generated]:
+        import torch
+
+        width, chosen = len(prompts[0]), []
+
+        def record(_: torch.Tensor, logits: torch.Tensor) -> torch.Tensor:
+            chosen.append(logits.log_softmax(-1).amax(-1))
+            return logits
+
+        ids = torch.tensor([[self.end] * (width - len(p)) + p for p in prompts])
+        mask = torch.tensor([[0] * (width - len(p)) + [1] * len(p) for p in prompts])
+        rows = self.model.generate(
+            ids.to(self.model.device),
+            attention_mask=mask.to(self.model.device),
+            do_sample=False,
+            repetition_penalty=1.0,
+            max_new_tokens=longest_translation(width),
+            eos_token_id=self.end,
+            pad_token_id=self.end,
+            logits_processor=[record],
+        )
+        results = []
+        for row, scores in zip(rows[:, width:].tolist(), torch.stack(chosen, 1), strict=True):
+            length = row.index(self.end) if self.end in row else len(row)
+            results.append((row[:length], scores[: length + 1].mean().item()))
+        return results
