@@ -6,6 +6,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from anchilm.cores import keep_freed_memory
 from anchilm.errors import AnchiLMError
 
 
@@ -51,6 +52,7 @@ def run_document(args: argparse.Namespace, process: Any, *, unit: str, **options
     from anchilm.documents.job import translate_document
     from anchilm.documents.writers import choose_format
 
+    keep_freed_memory()
     progress = _Progress(unit)
     shares_screen = not args.output and sys.stdout.isatty()
     counts = translate_document(

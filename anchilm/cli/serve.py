@@ -3,6 +3,7 @@
 import argparse
 
 from anchilm.cli.arguments import add_model_options, whole_number
+from anchilm.cores import keep_freed_memory
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,5 +21,6 @@ def run(args: argparse.Namespace) -> None:
     from anchilm.translate.translator import Translator
     from anchilm.web.app import serve
 
+    keep_freed_memory()
     translator = Translator(args.model, beam=args.beam, device=args.device)
     serve(translator, args.host, args.port, lambda url: print(f"AnchiLM is at {url}", flush=True))

@@ -1,5 +1,6 @@
 """Translate with a fine-tuned LLM, through transformers or, once exported, CTranslate2."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,7 @@ class Llm:
     longest = 120
     placeholders = len(PLACEHOLDERS)
     copied: frozenset[str] = frozenset()
+    appetite = sys.maxsize  # its time is all in the model
 
     def __init__(self, path: Path, *, beam: int | None, device: str) -> None:
         exported = (path / LLM_FOLDER.name).exists()

@@ -9,6 +9,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from anchilm.cores import in_threads
 from anchilm.text import spans
 from anchilm.text.characters import CLOSERS, OPENERS, has_han
 from anchilm.text.sentences import clauses
@@ -18,6 +19,7 @@ from anchilm.translate.draft import Draft
 from anchilm.translate.model import Model
 
 _AT_MARKS = re.compile(f'(?=[{OPENERS}("])|(?<=[{CLOSERS})])')
+_SHARES_AT_ONCE = 3
 
 
 class Outcome(NamedTuple):
@@ -32,7 +34,14 @@ class Faithful:
         self._model = model
 
     def translate(self, texts: Sequence[str]) -> list[Outcome]:
-        """Translate normalised sentences."""
+        """Translate normalised sentences. One share is checked while the model has another."""
+        distinct, size = sorted(dict.fromkeys(texts), key=len, reverse=True), self._model.appetite
+        shares = [distinct[start : start + size] for start in range(0, len(distinct), size)]
+        outcomes = itertools.chain(*in_threads(self._translate, shares, _SHARES_AT_ONCE))
+        done = dict(zip(distinct, outcomes, strict=True))
+        return [done[text] for text in texts]
+
+    def _translate(self, texts: Sequence[str]) -> list[Outcome]:
         done: dict[str, Outcome] = {}
         drafts = []
         for text in dict.fromkeys(texts):
@@ -89,7 +98,7 @@ class Faithful:
     ) -> None:
         cut = [(draft, self._parts(draft, lost.get(draft.text, []))) for draft in drafts]
         wanted = [text for _, parts in cut for text, as_written in parts if not as_written]
-        results = iter(self.translate(wanted) if wanted else [])
+        results = iter(self._translate(wanted) if wanted else [])
         for draft, parts in cut:
             if not parts:
                 done[draft.text] = Outcome(draft.text, size=len(draft.core), fallback=True)

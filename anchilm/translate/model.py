@@ -18,6 +18,7 @@ class Model(Protocol):
     longest: int  # characters that it takes at once
     placeholders: int  # that it can carry in one piece
     copied: frozenset[str]  # characters that a translation must keep
+    appetite: int  # sentences that keep it busy; it may be given several such shares at once
 
     def knows(self, character: str) -> bool: ...
 
@@ -33,6 +34,7 @@ class EncoderDecoder:
         self.longest = max(2, min(LONGEST, positions // 2))
         self.placeholders = len(PLACEHOLDERS) if codec.has_placeholders else 0
         self.copied = frozenset(codec.settings.copied)
+        self.appetite = runtime.appetite
 
     def knows(self, character: str) -> bool:
         return self._codec.knows(character)
@@ -46,7 +48,7 @@ class EncoderDecoder:
             beam=beam,
             positions=self._positions,
             hypotheses=beam,
-            shortlist=beam < WIDE_BEAM,
+            shortlist=self._beam < WIDE_BEAM,
         )
         return [
             [(self._codec.decode(tokens), score) for tokens, score in found] for found in results

@@ -1,14 +1,16 @@
 """Run a model folder on CTranslate2."""
 
+import contextlib
+import functools
 import os
 from collections.abc import Callable, Iterator, Sequence, Sized
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from anchilm.cores import usable_cores
+from anchilm.cores import in_threads, usable_cores
 from anchilm.errors import AnchiLMError
 
-_BATCH_TOKENS = 1536  # source tokens times the beam, on a CPU
+_BATCH_TOKENS = 1280  # source tokens times the beam, on a CPU
 _GPU_BATCHES = 20  # times as large
 
 
@@ -22,24 +24,34 @@ def longest_translation(source_length: int) -> int:
     return 3 * source_length + 10
 
 
+@functools.cache
+def _use_wide_vectors() -> None:
+    """CTranslate2 leaves AVX-512 off, for the sake of early CPUs that it slows down."""
+    with contextlib.suppress(OSError):
+        if " avx512_vbmi2 " in Path("/proc/cpuinfo").read_text():  # Ice Lake, Zen 4 and later
+            os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
+
+
 class Runtime:
     """One single-threaded replica per core, which is twice as fast as threads within one."""
 
     def __init__(self, path: Path, device: str, kind: str = "Translator") -> None:
         import ctranslate2
 
+        _use_wide_vectors()
         if device not in ("auto", "cpu", "cuda"):
             raise AnchiLMError(f"device must be auto, cpu or cuda, not {device!r}")
         self._gpus = 0 if device == "cpu" else ctranslate2.get_cuda_device_count()
         if device == "cuda" and not self._gpus:
             raise AnchiLMError("no CUDA device is available: use the CPU")
-        self._workers = self._gpus or usable_cores()
+        self.workers = self._gpus or usable_cores()
+        self.appetite = 128 * self.workers * (_GPU_BATCHES if self._gpus else 1)  # sentences
         try:
             self.model = getattr(ctranslate2, kind)(
                 os.fspath(path),
                 device="cuda" if self._gpus else "cpu",
                 device_index=list(range(self._gpus or 1)),
-                inter_threads=1 if self._gpus else self._workers,
+                inter_threads=1 if self._gpus else self.workers,
                 intra_threads=1,
                 max_queued_batches=-1,
             )
@@ -49,7 +61,7 @@ class Runtime:
     def batches(self, items: Sequence[Sized], tokens: int) -> Iterator[list[int]]:
         """Group the items' indices by length, longest first."""
         order = sorted(range(len(items)), key=lambda index: -len(items[index]))
-        share = sum(map(len, items)) // self._workers + 1  # a small job still uses every core
+        share = sum(map(len, items)) // self.workers + 1  # a small job still uses every core
         budget, start = min(tokens * (_GPU_BATCHES if self._gpus else 1), share), 0
         while start < len(order):
             count = max(1, budget // max(len(items[order[start]]), 1))
@@ -58,13 +70,7 @@ class Runtime:
 
     def each(self, work: Callable[[list[int]], None], batches: Sequence[list[int]]) -> None:
         """Do blocking work on each batch, with every replica kept busy."""
-        from concurrent.futures import ThreadPoolExecutor
-
-        pool = ThreadPoolExecutor(self._workers)
-        try:
-            list(pool.map(work, batches))
-        finally:
-            pool.shutdown(cancel_futures=True)
+        in_threads(work, batches, self.workers)
 
     def encode(self, ids: list[list[int]]) -> Any:
         """Give an encoder's last states, as an array [batch, length, width]."""

@@ -27,6 +27,8 @@ PIECES = [
 
 
 class Scripted:
+    appetite = 2
+
     def __init__(self, codec, write):
         self.codec, self.write, self.seen = codec, write, []
 
