@@ -8,12 +8,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from anchilm.errors import AnchiLMError
+from anchilm.text.marks import is_punctuated
 
 Row = tuple[int, list[str]]  # the line that it starts on, and its cells
 
 SOURCE_NAMES = {
     *("source", "src", "lzh", "classical", "classicalchinese", "ancient", "input", "original"),
     *("sentence", "text", "原文", "古文", "文言", "文言文", "古汉语", "古漢語", "源文", "源语言"),
+    *("正文", "内容", "內容", "句子"),
 }
 TARGET_NAMES = {
     *("target", "tgt", "trg", "zh", "modern", "modernchinese", "translation", "output"),
@@ -28,6 +30,12 @@ _SNIFFED = 50  # lines
 
 def column_name(cell: str) -> str:
     return re.sub(r"[\W_]+|(?<=.)text$", "", cell.strip().lower())
+
+
+def is_title(cells: list[str]) -> bool:
+    """Say whether a row could be a title: one cell, and no sentence in it."""
+    used = [cell for cell in cells if cell.strip()]
+    return len(used) == 1 and not is_punctuated(used[0])
 
 
 def delimited_rows(lines: Iterable[str], name: object) -> Iterator[Row]:

@@ -25,6 +25,8 @@ _EXTRAS = {"export": "train", "serve": "web", "llm": "llm"}
 
 def main(argv: Sequence[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
+    if sys.stdout is None:
+        raise SystemExit("anchilm: standard output is closed")
     for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=errors)

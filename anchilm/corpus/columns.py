@@ -1,10 +1,11 @@
 """Find the source and the target among a table's columns."""
 
+import itertools
 from collections.abc import Iterable, Sequence
 
 from anchilm.corpus.pair import Pair
 from anchilm.errors import AnchiLMError
-from anchilm.tables import SOURCE_NAMES, TARGET_NAMES, Row, column_name
+from anchilm.tables import SOURCE_NAMES, TARGET_NAMES, Row, column_name, is_title
 from anchilm.text.characters import STOPS, has_han
 
 Columns = Sequence[str] | None  # the source's and the target's name, or number from 1
@@ -53,7 +54,7 @@ def _split_header(rows: list[Row], columns: Columns) -> tuple[list[str], list[Ro
             return [cell.strip() for cell in cells], rows[index + 1 :]
         if sum(map(has_han, used)) > 1:
             break
-    return [], rows
+    return [], list(itertools.dropwhile(lambda row: is_title(row[1]), rows)) or rows
 
 
 def _choose(header: list[str], body: list[Row], name: str, columns: Columns) -> tuple[int, int]:

@@ -12,10 +12,11 @@ SIGN = re.compile(r"\s*(#\s*-\*-.*mandoku|#\+[A-Z]+:|<pb:)|.*¶\s*$")
 
 _MARKUP = re.compile(r"<(?:pb|md|img)[: ][^<>]*>|\([^()]*\)")
 _ENTITY = re.compile(r"&[A-Za-z0-9-]+;")
-_HEADING = re.compile(r"\*+\s+")
+_HEADING = re.compile(r"((?:<[^<>]*>¶?)*)\*+\s+")
 _NUMBERED = re.compile(r"\d+(\.\d+)+")
 _INDENT = "\u3000"
 _LOOK_AHEAD = 200  # lines, from which the width of a full printed line is learnt
+_NARROWEST = 10  # characters in a full printed line
 _LONGEST = 20_000  # characters, after which a paragraph is closed at the next chance
 
 
@@ -31,8 +32,8 @@ def _width(line: str) -> int:
 class _Reader:
     """Gathers printed lines into paragraphs."""
 
-    def __init__(self, full_width: int) -> None:
-        self.full_width = full_width
+    def __init__(self) -> None:
+        self.full_width = 0
         self.page: str | None = None
         self.is_indented = False
         self.passage = Passage(text="", places=[])
@@ -63,7 +64,8 @@ class _Reader:
             self.is_indented = is_indented
             if heading or (is_indented and (is_short or _INDENT * 2 in visible.strip())):
                 self.passage.kind = "heading"
-        self._add(number, line[heading.end() if heading else 0 :].replace("¶", "").strip())
+        line = heading[1] + line[heading.end() :] if heading else line
+        self._add(number, line.replace("¶", "").strip())
         text = self.passage.text
         is_full = len(text) > _LONGEST and (text[-1] in STOPS or len(text) > 2 * _LONGEST)
         if visible and (self.passage.kind == "heading" or is_short or is_full):
@@ -94,11 +96,13 @@ class _Reader:
 
 
 def read(lines: Iterable[str]) -> Iterator[Passage]:
-    lines = iter(lines)
-    head = list(itertools.islice(lines, _LOOK_AHEAD))
-    reader = _Reader(_full_width(head))
-    for number, line in enumerate(itertools.chain(head, lines), 1):
-        yield from reader.read(number, line)
+    numbered, reader = enumerate(lines, 1), _Reader()
+    while block := list(itertools.islice(numbered, _LOOK_AHEAD)):
+        # A book may open with pages of short lines, such as its contents.
+        if block[0][0] == 1 or reader.full_width:
+            reader.full_width = max(reader.full_width, _full_width([line for _, line in block]))
+        for number, line in block:
+            yield from reader.read(number, line)
     yield from reader.close()
 
 
@@ -109,4 +113,4 @@ def _full_width(lines: list[str]) -> int:
         return 0
     widths = sorted(map(_width, printed))
     # Cutters squeezed in a character now and then, or left one out around a note.
-    return widths[len(widths) * 4 // 5] - 1
+    return max(_NARROWEST, widths[len(widths) * 4 // 5]) - 1

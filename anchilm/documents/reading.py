@@ -3,7 +3,7 @@
 import io
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import PurePath
 from typing import IO
 
@@ -29,18 +29,21 @@ _SIGNATURES = {
     rb"PK\x03\x04": "a zip",
 }
 _MARKUP = re.compile(r"\s*<(\?xml|!DOCTYPE|TEI\b|html\b)", re.IGNORECASE)
-_EVAHAN = re.compile(r"[\w.-]+\t+[^\t\s]", re.ASCII)
+_EVAHAN = re.compile(r"(?=\S{0,40}[0-9A-Za-z])[\w.-]+\t+[^\t\s]")
+_OTHER_SEPARATOR = re.compile(r"[\w.-]+[,;][^\t]*$", re.ASCII)
+_LOOK_AHEAD = 10  # lines
 
 
 def read_document(binary: IO[bytes], name: str) -> Iterator[Passage]:
-    """Read bytes as their name and first line suggest."""
+    """Read bytes as their name and first lines suggest."""
     buffered = peekable(binary)
     signed = (
         kind for sign, kind in _SIGNATURES.items() if re.match(sign, buffered.peek(), re.DOTALL)
     )
     if kind := _REFUSED.get(PurePath(name).suffix.lower()) or next(signed, None):
         raise _refusal(name, kind)
-    yield from _read_lines(read_lines(buffered, name), name)
+    look_ahead = _LOOK_AHEAD if buffered.seekable() else 1  # a pipe's first line wants its answer
+    yield from _read_lines(read_lines(buffered, name), name, look_ahead)
 
 
 def _refusal(name: str, kind: str) -> AnchiLMError:
@@ -50,26 +53,30 @@ def _refusal(name: str, kind: str) -> AnchiLMError:
 
 
 def read_string(text: str, name: str) -> Iterator[Passage]:
-    return _read_lines((line.rstrip("\n") for line in io.StringIO(text, newline=None)), name)
+    lines = (line.rstrip("\n") for line in io.StringIO(text, newline=None))
+    return _read_lines(lines, name, _LOOK_AHEAD)
 
 
-def _read_lines(lines: Iterable[str], name: str) -> Iterator[Passage]:
-    """Read lines. Only the first that is not blank is waited for, so that a pipe gets answers."""
-    lines = iter(lines)
-    head = []
+def _read_lines(lines: Iterator[str], name: str, look_ahead: int) -> Iterator[Passage]:
+    """Read lines as the first `look_ahead` that are not blank suggest."""
+    head, filled = [], []
     for line in lines:
         head.append(line)
-        if line.strip():
+        filled += [line] if line.strip() else []
+        if len(filled) == look_ahead:
             break
-    first, suffix = "".join(head[-1:]), PurePath(name).suffix.lower()
-    lines = itertools.chain(head, lines)
-    if _MARKUP.match(first):
+    suffix, lines = PurePath(name).suffix.lower(), itertools.chain(head, lines)
+
+    def most_match(pattern: re.Pattern[str]) -> bool:
+        return 2 * sum(bool(pattern.match(line)) for line in filled) > len(filled)
+
+    if filled and _MARKUP.match(filled[0]):
         raise _refusal(name, "an XML or HTML")
-    if kanripo.SIGN.match(first):
+    if any(map(kanripo.SIGN.match, filled)):
         return kanripo.read(lines)
-    if suffix in (".tsv", ".csv"):
-        rows = tab_rows(lines) if suffix == ".tsv" else delimited_rows(lines, name)
-        return table.read(rows, name, look_ahead=10)
-    if _EVAHAN.match(first):
-        return table.read(tab_rows(lines), name, look_ahead=1)
+    # A bare column's own commas are text, so in a .tsv file only ids make them separators.
+    if suffix == ".csv" or (suffix == ".tsv" and most_match(_OTHER_SEPARATOR)):
+        return table.read(delimited_rows(lines, name), look_ahead=_LOOK_AHEAD, commas=True)
+    if suffix == ".tsv" or most_match(_EVAHAN):
+        return table.read(tab_rows(lines), look_ahead=look_ahead)
     return (Passage(text=line, places=[Place(0, number)]) for number, line in enumerate(lines, 1))

@@ -1,46 +1,63 @@
 """Read the sources of a table: a bare column, EvaHan's id and source, or sentence pairs."""
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 
 from anchilm.documents.passage import Passage, Place
-from anchilm.errors import AnchiLMError
-from anchilm.tables import SOURCE_NAMES, TARGET_NAMES, Row, column_name
-from anchilm.text.characters import has_han
+from anchilm.tables import SOURCE_NAMES, TARGET_NAMES, Row, column_name, is_title
+from anchilm.text.characters import CLOSERS, STOPS, has_han
 from anchilm.text.marks import is_punctuated
 
 _ID_NAMES = {"id", "no", "编号", "編號", "序号", "序號"}
 _NAMES = SOURCE_NAMES | TARGET_NAMES | _ID_NAMES
+_ENDED = re.compile(f"[{STOPS}.?!][{CLOSERS}\"']*$")
 
 
-def read(rows: Iterable[Row], name: object, *, look_ahead: int) -> Iterator[Passage]:
-    """Read rows. A header, and any title above it, is looked for in the first `look_ahead`."""
+def read(rows: Iterable[Row], *, look_ahead: int, commas: bool = False) -> Iterator[Passage]:
+    """Read rows. A header, and any title above it, is looked for in the first `look_ahead`.
+
+    With `commas`, a sentence's own unquoted comma may have cut it into several cells.
+    """
     filled = ((line, cells) for line, cells in rows if any(cell.strip() for cell in cells))
-    head = list(itertools.islice(filled, look_ahead))
-    names: list[str] = []
-    for index, (_, cells) in enumerate(head):
-        labels = [column_name(cell) for cell in cells]
-        if _NAMES.intersection(labels):
-            names, head = labels, head[index + 1 :]
-            break
-    head = head or list(itertools.islice(filled, 1))
-    if not head:
+    names, head = _without_header(list(itertools.islice(filled, look_ahead)))
+    if not (head := head or list(itertools.islice(filled, 1))):
         return
-    width = max(_used(cells) for _, cells in head)
-    while _used(head[0][1]) == 1 < width and not is_punctuated("".join(head[0][1])):
-        del head[0]  # a title
-    full = [cells for _, cells in head if _used(cells) == width]
-    chinese = [c for c in range(width) if 2 * sum(has_han(cells[c]) for cells in full) >= len(full)]
-    named = [column for column, label in enumerate(names) if label in SOURCE_NAMES]
-    column = (named or chinese or [min(1, width - 1)])[0]
+    column = _source_column(names, [cells for _, cells in head])
+    rejoin = commas and column >= len(names) - 1
     for line, cells in itertools.chain(head, filled):
-        if len(cells) <= column:
-            raise AnchiLMError(
-                f"{name}, line {line}: no column {column + 1}, which holds the source"
-            )
-        row_id = cells[0].strip() if column else None
-        yield Passage(text=cells[column].strip(), places=[Place(0, line)], id=row_id)
+        if len(cells) <= column and has_han(cells[-1]):  # a row that lacks its id
+            yield Passage(text=cells[-1].strip(), places=[Place(0, line)])
+            continue
+        text, *rest = [cell.strip() for cell in cells[column:]] or [""]
+        while rejoin and rest and has_han(rest[0]) and not _ENDED.search(text):
+            text += "," + rest.pop(0)
+        yield Passage(text=text, places=[Place(0, line)], id=cells[0].strip() if column else None)
 
 
-def _used(cells: list[str]) -> int:
-    return max(number for number, cell in enumerate(cells, 1) if cell.strip())
+def _without_header(head: list[Row]) -> tuple[list[str], list[Row]]:
+    """Give the columns' names, and the rows below them. Nothing that may be data is dropped."""
+    for index, (_, cells) in enumerate(head):
+        if is_punctuated("\t".join(cells)) or cells[0].strip().isdecimal():
+            break
+        labels = [column_name(cell) for cell in cells]
+        if _NAMES.intersection(labels) and (index < 2 or not is_title(cells)):
+            return labels, head[index + 1 :]
+    body = list(itertools.dropwhile(lambda row: is_title(row[1]), head))
+    is_table = 2 * len(body) > len(head) and all(len(cells) > 1 for _, cells in body)
+    return [], body if is_table and len(head) - len(body) <= 2 else head
+
+
+def _source_column(names: list[str], rows: list[list[str]]) -> int:
+    if named := [column for column, name in enumerate(names) if name in SOURCE_NAMES]:
+        return named[0]
+    columns = list(itertools.zip_longest(*rows, fillvalue=""))
+    chinese = [n for n, cells in enumerate(columns) if 2 * sum(map(has_han, cells)) >= len(cells)]
+    texts = [n for n in chinese if not _are_labels(columns[n])]
+    return (texts or chinese[::-1] or [min(1, len(columns) - 1)])[0]
+
+
+def _are_labels(cells: tuple[str, ...]) -> bool:
+    """Say whether cells are numbered or repeated names, such as 学而1."""
+    numbered = all(re.search(r"\d", cell) for cell in cells)
+    return not any(map(is_punctuated, cells)) and (numbered or 2 * len(set(cells)) <= len(cells))

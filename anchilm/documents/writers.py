@@ -8,8 +8,9 @@ from pathlib import PurePath
 from anchilm.documents import html
 from anchilm.documents.passage import Passage
 from anchilm.errors import AnchiLMError
-from anchilm.sentence import joined
+from anchilm.sentence import Sentence, joined
 from anchilm.tables import tab_line
+from anchilm.text import spans
 from anchilm.text.script import Script
 
 
@@ -20,15 +21,20 @@ class About:
 
 
 def _translation(passage: Passage) -> str:
-    """Give a passage's translation, with each note after the sentence that it stood in."""
     sentences = [
-        replace(sentence, translation=sentence.translation + "".join(map(_translation, notes)))
-        if notes
-        else sentence
+        replace(sentence, translation=_annotated(passage, sentence, notes)) if notes else sentence
         for sentence, notes in passage.with_notes()
     ]
     text = joined(passage.text, sentences)
     return f"（{text}）" if passage.kind == "note" else text
+
+
+def _annotated(passage: Passage, sentence: Sentence, notes: list[Passage]) -> str:
+    """Put notes after a translated sentence, and where they stood in one that is as written."""
+    if sentence.translation != sentence.source:
+        return sentence.translation + "".join(map(_translation, notes))
+    places = [(place := passage.offset_in(sentence, note), place) for note in notes]
+    return spans.replace(sentence.source, places, map(_translation, notes))
 
 
 def _source(passage: Passage) -> str:

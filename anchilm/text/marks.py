@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 
 from anchilm.text.characters import HAN, PAUSES, PRIVATE_USE, SELECTORS, STOPS
-from anchilm.text.spans import Span
+from anchilm.text.spans import TITLE, Span
 
 MARKS = ("", "，", "。", "、", "；", "：", "？", "！")  # what may follow a character
+_WIDE, _NARROW = STOPS + PAUSES + "｡､﹐﹑﹒﹔﹕﹖﹗︰", ",.．;:?!"
+ANY_MARK = _WIDE + _NARROW
 WINDOW = 160  # characters that the tagger reads at once
 
 # One character of running text, however it is written.
 UNIT = re.compile(f"[{HAN}{PRIVATE_USE}□○■々][{SELECTORS}]?|&[A-Za-z0-9-]+;")
-_TITLE = "《[^《》]{1,40}》"
-_RUN = re.compile(f"(?:{UNIT.pattern}|{_TITLE})+")
+_RUN = re.compile(f"(?:{UNIT.pattern}|{TITLE.pattern})+")
 _LINE = re.compile("[^\n\r]+")
-_MARKED = re.compile(f"[{STOPS}{PAUSES}]|[{HAN}][,.;:?!]")
+_MARKED = re.compile(f"[{_WIDE}]|[{HAN}][{_NARROW}]")
 _LONGEST_CLAUSE = 30  # characters; a longer run has lost its marks, even in a punctuated line
 
 

@@ -16,11 +16,12 @@ _DRY = re.compile(
     "乾(?=[燥涸枯旱粮净杯柴草肉果姜瘪渴癣脯腊])|(?<=[晒烘焙风阴枯晾曝口唇舌未不已烤擦吹])乾(?![坤元道卦隆])"
 )
 _ZHI = re.compile("(?<=[魏文角变])徵|徵(?=[羽音调])")
-# In Classical text these are words and names of their own, which OpenCC takes for 餘, 雲 and 裏.
+# In Classical text these are words and names of their own, which OpenCC takes for 餘, 後, 雲 and 裏.
 _OWN_IN_SIMPLIFIED = re.compile(
     r"(?<![一二三四五六七八九十百千万其有无之剩残多盈岁年月日里丈尺寸升斗闰])余(?![下者众党粮人年])"
-    r"|云(?=[：云])|(?<=[一二三四五六七八九十百千万余数乡闾邻故])里"
+    r"|后(?=[土羿稷妃])|(?<=夏)后|云(?=[：云])|(?<=[一二三四五六七八九十百千万余数乡闾邻故])里"
 )
+_SELECTED = re.compile(".[\ufe00-\ufe0f\U000e0100-\U000e01ef]")  # a selector is for one base alone
 _UNCONVERTIBLE = re.compile("([\0\ud800-\udfff]+)")  # OpenCC works on C strings of UTF-8
 
 
@@ -70,6 +71,7 @@ def simplify(text: str) -> str:
     simple = text.translate(_SIMPLE)
     if "乾" in simple:
         simple = _DRY.sub("干", simple)
+    simple = _SELECTED.sub(lambda match: text[match.start() : match.end()], simple)
     if "徵" in text:
         for match in _ZHI.finditer(text.replace("變", "变")):
             simple = f"{simple[: match.start()]}徵{simple[match.end() :]}"

@@ -16,9 +16,18 @@ DAY_NUMBER = re.compile(
     "初[一二三四五六七八九十][日号]?|(?:二十|[十廿])?[一二三四五六七八九][日号]|[二三]?十[日号]"
     "|(?:(?<=[月，；。])|^)(?:(?:二十|[十廿])[一二三四五六七八九]|[二三]十)(?=[，。])"
 )
-TITLE = re.compile("《([^《》]{1,40})》")
-_NUMERALS = re.compile("[一二两三四五六七八九十百千万亿]{2,}")
-_NOT_NUMBERS = re.compile("[一二两三四五六七八九]+|万一|千万|万万|万千|百一|十一|一十|[十百千万]两")
+TITLE = re.compile("《((?:[^《》]|《[^《》]{1,20}》){1,40})》")
+_CHAPTER = re.compile(f"(?<=〈)[{HAN}]{{1,10}}(?=〉)")  # longer text in these marks is a note
+_DIGITS = "一二两三四五六七八九"
+_NUMERALS = re.compile(
+    "[壹贰叁肆伍陆柒捌玖][拾佰仟][壹贰叁肆伍陆柒捌玖拾佰仟万零]*"
+    f"|(?:[{_DIGITS}十廿卅卌百千万亿〇]|(?<=[十百千万])[有又零](?=[{_DIGITS}十]))+"
+)
+_NOT_NUMBERS = re.compile(f"[{_DIGITS}]+|[十百千万亿〇]两?|万一|万万|万千|百一|一十")
+_PLAIN_NUMERALS = str.maketrans(
+    dict(zip("壹贰叁肆伍陆柒捌玖拾佰仟两", "一二三四五六七八九十百千二", strict=True))
+    | {"廿": "二十", "卅": "三十", "卌": "四十", "零": "", "有": "", "又": ""}
+)
 # Latin, digits, symbols, private use and gaps; a selector keeps the character that it modifies.
 _OTHER = f"[^{HAN}{re.escape(PUNCTUATION)}\\s]"
 _FOREIGN = re.compile(f"(?:[{HAN}](?=[{SELECTORS}])|{_OTHER}| (?<={_OTHER} )(?={_OTHER}))+")
@@ -31,8 +40,10 @@ def numbers(text: str) -> list[re.Match[str]]:
 
 def changed_numbers(source: str, translation: str) -> list[Span]:
     """Find the numbers that a translation lacks, letting 二百 be 两百 and 百四 be 一百零四."""
-    absent = (number for number in numbers(source) if number[0] not in translation)
-    return [n.span() for n in absent if _plain_numerals(n[0]) not in _plain_numerals(translation)]
+    if not (wanted := numbers(source)):
+        return []
+    found = set(map(_plain_numerals, _NUMERALS.findall(translation)))
+    return [number.span() for number in wanted if _plain_numerals(number[0]) not in found]
 
 
 def changed_dates(source: str, translation: str) -> list[Span]:
@@ -43,7 +54,8 @@ def changed_dates(source: str, translation: str) -> list[Span]:
 
 
 def _plain_numerals(text: str) -> str:
-    return re.sub("零|一(?=[十百千万])", "", text.replace("两", "二"))
+    plain = text.removesuffix("两").translate(_PLAIN_NUMERALS)  # a last 两 is the weight
+    return re.sub("(?<!十)一(?=[十百千万])", "", plain)
 
 
 def invented_days(source: str, translation: str) -> list[re.Match[str]]:
@@ -56,7 +68,7 @@ def invented_days(source: str, translation: str) -> list[re.Match[str]]:
 
 def unwritable(text: str, knows: Callable[[str], bool]) -> list[Span]:
     """Find what is never shown to a model: book titles, non-Chinese text, unknown characters."""
-    spans = [match.span() for match in _FOREIGN.finditer(text)]
+    spans = [match.span() for match in (*_FOREIGN.finditer(text), *_CHAPTER.finditer(text))]
     spans += [match.span(1) for match in TITLE.finditer(text)]
     if unknown := {c for c in set(text) if not knows(c) and c not in PUNCTUATION and c != " "}:
         spans += [(i, i + 1) for i, character in enumerate(text) if character in unknown]

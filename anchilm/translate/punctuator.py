@@ -1,6 +1,7 @@
 """Restore punctuation, with a character tagger on CTranslate2."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import overload
@@ -11,9 +12,8 @@ from numpy.typing import NDArray
 from anchilm.sentence import Sentence
 from anchilm.stored import PUNCTUATOR_FOLDER
 from anchilm.text import spans
-from anchilm.text.characters import PAUSES, STOPS
 from anchilm.text.codec import PLACEHOLDER_TOKENS, UNK
-from anchilm.text.marks import MARKS, UNIT, WINDOW, bare_runs
+from anchilm.text.marks import ANY_MARK, MARKS, UNIT, WINDOW, bare_runs
 from anchilm.text.script import simplify
 from anchilm.translate.folder import HEAD, ModelFolder
 from anchilm.translate.runtime import Runtime
@@ -22,6 +22,7 @@ BUILTIN = Path(__file__).parent / "builtin_punctuator"
 _MARGIN = 16  # characters at a window's inner edges, whose marks come from the next window
 _BATCH = 1024  # characters
 _BREAK_ABOVE = 0.45  # the probability of any mark at all
+_LINE_END = re.compile(r"[^\S\r\n]*(?:[\r\n]|\Z)")
 
 Insertions = list[tuple[int, str]]  # marks, each with the offset that it goes in at
 
@@ -51,7 +52,7 @@ class Punctuator:
     def passages(self, texts: Sequence[str], *, punctuate: bool = True) -> list[list[Sentence]]:
         """Give each text whole, with its punctuated form where a translation would be."""
         return [
-            [Sentence(source=text, start=0, end=len(text), translation=result)] if text else []
+            [Sentence(source=result, start=0, end=len(text), translation=result)] if text else []
             for text, result in zip(
                 texts, self.punctuate(texts) if punctuate else texts, strict=True
             )
@@ -70,11 +71,10 @@ class Punctuator:
             for i in np.flatnonzero(labels[:-1]).tolist():
                 if (place := run[i].end()) not in inside:
                     results[n].append((place + (text[place] == "》"), MARKS[labels[i]]))
-            following = text[end : end + 1]
-            if run and (not following or following in "\r\n"):
+            if run and _LINE_END.match(text, end):
                 mark = MARKS[labels[-1]]
                 results[n].append((end, mark if mark in ("？", "！") else "。"))
-            elif run and following not in STOPS + PAUSES + ",.;:?!" and labels[-1]:
+            elif run and text[end] not in ANY_MARK and labels[-1]:
                 results[n].append((end, MARKS[labels[-1]]))
         return results
 

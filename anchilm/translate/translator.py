@@ -85,6 +85,8 @@ class Translator:
 
     def split(self, texts: Sequence[str], *, punctuate: bool = True) -> list[list[Sentence]]:
         """Cut texts into sentences that are yet to be translated, punctuating them if need be."""
+        if isinstance(texts, str):
+            raise TypeError("expected a list of strings: `sentences` takes a single one")
         if wrong := [text for text in texts if not isinstance(text, str)]:
             raise TypeError(f"expected a string to translate, not {type(wrong[0]).__name__}")
         if punctuate and any(next(bare_runs(text, _SHORTEST_PROSE), None) for text in texts):

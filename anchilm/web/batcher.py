@@ -1,8 +1,11 @@
 """Translate the sentences of many requests together, short requests first."""
 
 import asyncio
+import dataclasses
+import functools
 import itertools
 from collections.abc import Awaitable, Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from starlette.requests import ClientDisconnect
 
@@ -11,21 +14,39 @@ from anchilm.sentence import Sentence
 from anchilm.translate.translator import Translator
 from anchilm.web.limits import MAX_CHARACTERS, MAX_TEXTS
 
+_PIECE = 20_000  # characters that are punctuated and cut into sentences at a time
 _SLICE = 3000  # characters that one request has in the queue at a time
 _ROUND = 6000  # characters that are translated together
 _QUICK = 200  # characters that are cut into sentences without leaving the event loop
 
 _Waiting = tuple[list[Sentence], asyncio.Future[list[Sentence]]]
+_Item = TypeVar("_Item")
+
+
+class _Piece(NamedTuple):
+    number: int  # of the text that it is from
+    offset: int
+    text: str
 
 
 def _size(sentences: Sequence[Sentence]) -> int:
     return sum(len(sentence.source) for sentence in sentences)
 
 
-def _slices(sentences: Sequence[Sentence]) -> Iterator[list[Sentence]]:
-    totals = itertools.accumulate(len(sentence.source) for sentence in sentences)
-    for _, group in itertools.groupby(sentences, lambda _: next(totals) // _SLICE):
+def _grouped(items: list[_Item], size: Callable[[_Item], int], most: int) -> Iterator[list[_Item]]:
+    totals = itertools.accumulate(map(size, items))
+    for _, group in itertools.groupby(items, lambda _: next(totals) // most):
         yield list(group)
+
+
+def _pieces(texts: Sequence[str]) -> Iterator[_Piece]:
+    """Cut long texts at line ends."""
+    for number, text in enumerate(texts):
+        start = 0
+        while start < len(text):
+            end = text.find("\n", start + _PIECE) + 1 or len(text)
+            yield _Piece(number, start, text[start:end])
+            start = end
 
 
 def check_size(texts: Sequence[str]) -> None:
@@ -55,21 +76,32 @@ class Batcher:
     ) -> list[list[Sentence]]:
         """Translate into Simplified script, and stop soon after `has_left` says so."""
         check_size(texts)
-        if sum(map(len, texts)) + len(texts) <= _QUICK:
-            cut = self.translator.split(texts, punctuate=punctuate)
-        else:
-            cut = await asyncio.to_thread(self.translator.split, texts, punctuate=punctuate)
-        done: list[Sentence] = []
-        for part in _slices(list(itertools.chain(*cut))):
-            if done and await has_left():
-                raise ClientDisconnect
-            future: asyncio.Future[list[Sentence]] = asyncio.get_running_loop().create_future()
-            self._waiting.append((part, future))
-            if self._worker is None or self._worker.done():
-                self._worker = asyncio.create_task(self._work())
-            done += await future
-        results = iter(done)
-        return [list(itertools.islice(results, len(sentences))) for sentences in cut]
+        results: list[list[Sentence]] = [[] for _ in texts]
+        is_long = sum(map(len, texts)) + len(texts) > _QUICK
+        for group in _grouped(list(_pieces(texts)), lambda piece: len(piece.text) + 1, _PIECE):
+            split = functools.partial(
+                self.translator.split, [piece.text for piece in group], punctuate=punctuate
+            )
+            cut = await asyncio.to_thread(split) if is_long else split()
+            done: list[Sentence] = []
+            for part in _grouped(list(itertools.chain(*cut)), lambda s: len(s.source), _SLICE):
+                if is_long and await has_left():
+                    raise ClientDisconnect
+                done += await self._complete(part)
+            finished = iter(done)
+            for (number, offset, _), sentences in zip(group, cut, strict=True):
+                results[number] += (
+                    dataclasses.replace(s, start=s.start + offset, end=s.end + offset)
+                    for s in itertools.islice(finished, len(sentences))
+                )
+        return results
+
+    async def _complete(self, sentences: list[Sentence]) -> list[Sentence]:
+        future: asyncio.Future[list[Sentence]] = asyncio.get_running_loop().create_future()
+        self._waiting.append((sentences, future))
+        if self._worker is None or self._worker.done():
+            self._worker = asyncio.create_task(self._work())
+        return await future
 
     async def _work(self) -> None:
         while self._waiting:

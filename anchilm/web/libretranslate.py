@@ -6,9 +6,11 @@ import json
 import re
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import parse_qsl
 
 from fastapi import Request
 from fastapi.responses import JSONResponse
+from starlette.datastructures import QueryParams
 from starlette.routing import Route
 
 from anchilm.errors import AnchiLMError
@@ -18,7 +20,8 @@ from anchilm.web.limits import MAX_BODY
 
 _SIMPLIFIED, _TRADITIONAL = "Chinese (Simplified)", "Chinese (Traditional)"
 _TARGETS = {"zh": _SIMPLIFIED, "zh-Hans": _SIMPLIFIED, "zt": _TRADITIONAL, "zh-Hant": _TRADITIONAL}
-_TAG = re.compile(r"(<[A-Za-z/!][^<>]*>)")
+_CODE = (rf"<{name}\b.*?(?:</{name}>|\Z)" for name in ("script", "style", "rt"))
+_TAG = re.compile(rf"({'|'.join(_CODE)}|<[A-Za-z/!][^<>]*>)", re.DOTALL | re.IGNORECASE)
 
 
 async def _fields(request: Request) -> Mapping[str, Any]:
@@ -30,10 +33,17 @@ async def _fields(request: Request) -> Mapping[str, Any]:
         if not isinstance(fields, dict):
             raise AnchiLMError("the body must be a JSON object")
         return fields
-    async with request.form(max_files=0, max_part_size=MAX_BODY) as form:
-        given = form or request.query_params
-        several = given.getlist("q")
-        return {**given, "q": several} if len(several) > 1 else dict(given)
+    given: Any
+    if "multipart" in request.headers.get("content-type", ""):
+        given = await request.form(max_files=0, max_part_size=MAX_BODY)
+    else:  # Starlette would read the raw UTF-8 that `curl -d` sends as Latin-1
+        try:
+            form = parse_qsl((await request.body()).decode(), True, errors="strict")
+        except UnicodeError:
+            raise AnchiLMError("the form is not valid UTF-8") from None
+        given = QueryParams(form) or request.query_params
+    several = given.getlist("q")
+    return {**given, "q": several} if len(several) > 1 else dict(given)
 
 
 def _choice(fields: Mapping[str, Any], name: str, choices: list[str], default: str = "") -> str:

@@ -36,6 +36,7 @@ FILES = {
     "gaps.tsv": "\n\t\n" + table("\t").replace("\n", "\t\n\n"),
     "header.csv": "source,target\n" + table(","),
     "title.csv": "論語選讀,\n,\n原文,譯文\n" + table(","),
+    "title-alone.tsv": "論語選讀\n\n" + table("\t"),
     "semicolons.csv": "sep=;\n" + table(";", '"'),
     "evahan.tsv": "".join(f"{n}\t{s}\t{t}\n" for n, (s, t) in enumerate(PAIRS, 1)),
     "reversed.tsv": "zh\tlzh\n" + "".join(f"{t}\t{s}\n" for s, t in PAIRS),

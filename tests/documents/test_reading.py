@@ -52,6 +52,11 @@ def test_encodings_and_line_ends(encoding, end):
         ("a.txt", "7\t{}\n8\t{}\n", ["7", "8"]),
         ("a.tsv", '論語\n\nid\tsource\n7\t"{}"\n8\t{}\n', ["7", "8"]),
         ("a.tsv", "論語\t\n7\t{}\n8\t{}\n", ["7", "8"]),
+        ("a.tsv", "7,{}\n8,{}\n", ["7", "8"]),
+        ("a.tsv", "7\t{}\n{}\n", ["7", None]),
+        ("a.txt", "學而1\t{}\n學而2\t{}\n", ["學而1", "學而2"]),
+        ("a.tsv", "學而\t{}\n學而\t{}\n", ["學而", "學而"]),
+        ("a.tsv", "id\t篇名\t正文\n7\t學而\t{}\n8\t為政\t{}\n", ["7", "8"]),
         ("a.csv", "編號;原文\n7;{}\n8;{}\n", ["7", "8"]),
     ],
 )
@@ -59,6 +64,25 @@ def test_tables(name, template, ids):
     assert [(p.id, p.text) for p in read(template.format(*LINES), name)] == list(
         zip(ids, LINES, strict=True)
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        ("a.csv", "王怒。\n廉颇者,良将也。\n善。,好。", ["王怒。", "廉颇者,良将也。", "善。"]),
+        ("a.tsv", "王怒\n岁旱\n帝问\t待查", ["王怒", "岁旱", "帝问"]),
+        ("a.tsv", "1\t王怒\n2\t古文\n3\t帝问", ["王怒", "古文", "帝问"]),
+        ("a.txt", "1\t学而篇\n\n子曰：善。", ["1\t学而篇", "", "子曰：善。"]),
+        (
+            "a.txt",
+            "四庫\n\n<pb:K_W_001-1a>** 學而¶\n子曰：善。¶\n王怒。¶",
+            ["四庫", "學而", "子曰：善。王怒。"],
+        ),
+        ("a.txt", "#+TITLE: 試\n　　學而第一¶\n　　為政第二¶", ["學而第一", "為政第二"]),
+    ],
+)
+def test_no_row_is_lost_or_merged(name, content, texts):
+    assert [passage.text for passage in read(content, name)] == texts
 
 
 def test_a_siku_edition():
@@ -96,9 +120,8 @@ def zipped(name, content):
         ("a.txt", '<?xml version="1.0"?><TEI/>'.encode("utf-16"), "an XML"),
         ("a.txt", bytes(range(256)) * 9, "binary"),
         ("a.txt", "王曰善。\n".encode() * 9000 + b"\xff\n", "line 9001: not valid utf-8"),
-        ("a.tsv", f"1\t{LINES[0]}\n{LINES[1]}\n", "line 2: no column 2"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_refusals(name, content, message):
     with pytest.raises(AnchiLMError, match=message):

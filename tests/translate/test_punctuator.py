@@ -50,3 +50,13 @@ def test_translation_punctuates_prose_and_says_so(translator):
     assert "".join(s.source for s in sentences) == anchilm("punctuate", "--text", PROSE).strip()
     assert len(sentences) > 1 and all(sentence.machine_punctuated for sentence in sentences)
     assert all(PROSE[s.start : s.end] == re.sub(MARKS, "", s.source) for s in sentences)
+
+
+def test_marks_of_other_widths_are_not_doubled_and_a_last_stop_is_added():
+    assert PUNCTUATOR.punctuate("齊師伐我﹐公將戰．") == "齊師伐我﹐公將戰．"
+    assert PUNCTUATOR.punctuate("齊師伐我 ").endswith("。 ")
+
+
+def test_a_note_stays_where_it_stood():
+    result = anchilm("punctuate", "--text", f"#+TITLE: 試\n{PROSE[:7]}(一作/魯){PROSE[7:]}¶")
+    assert re.sub(MARKS, "", result) == f"{PROSE[:7]}（一作魯）{PROSE[7:]}\n"

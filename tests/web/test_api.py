@@ -30,6 +30,17 @@ def test_a_real_libretranslate_client(address, translator, monkeypatch):
     assert api.translate(TEXT, "auto", "zt") == translator.translate(TEXT, script="traditional")
 
 
+def test_a_form_in_raw_utf8_as_curl_sends_it(client, translator):
+    headers = {"Content-Type": "application/x-www-form-urlencoded"}
+    response = client.post("/translate", content=f"q={TEXT}&target=zh", headers=headers)
+    assert response.json() == {"translatedText": translator.translate(TEXT)}
+
+
+def test_a_text_of_many_pieces_comes_back_whole(client, translator):
+    response = client.post("/translate", json={"q": f"　{TEXT}\n\n" * 4000, "target": "zh"})
+    assert response.json()["translatedText"] == f"　{translator.translate(TEXT)}\n\n" * 4000
+
+
 def test_lists_html_and_health(client, translator):
     def translated(**fields):
         return client.post("/translate", json={"target": "zh-Hans", **fields}).json()[
@@ -37,7 +48,7 @@ def test_lists_html_and_health(client, translator):
         ]
 
     assert translated(q=[TEXT, ""]) == [translator.translate(TEXT), ""]
-    tagged = '<p title="王曰">{}</p>'
+    tagged = '<script>a = "王曰善。"</script><p title="王曰">{}</p>'
     assert translated(q=tagged.format(TEXT), format="html") == tagged.format(
         translator.translate(TEXT)
     )

@@ -112,3 +112,25 @@ def test_text_stays_text_and_fits_a_phone(page):
         0,
         360,
     ]
+
+
+def test_a_sentence_can_be_split(page, translator):
+    translate(page, "太守即遣人隨其往。廉頗者，趙之良將也。")
+    page.locator(".source").first.fill("太守即遣人。隨其往。")
+    page.keyboard.press("Enter")
+    sources = ["太守即遣人。", "隨其往。", "廉頗者，趙之良將也。"]
+    expect(page.locator(".translation")).to_have_text(translator.translate(sources))
+    page.reload()
+    expect(page.locator(".source")).to_have_text(sources)
+
+
+def test_a_second_tab_leaves_the_first_ones_document_alone(page, address):
+    translate(page)
+    other = page.context.new_page()
+    other.goto(address)
+    expect(other.locator(".source")).to_have_count(2)
+    page.locator(".translation").first.fill("廉颇是赵国的名将。")
+    translate(other, "王大怒。")
+    expect(other.locator(".source")).to_have_text(["王大怒。"])
+    page.reload()
+    expect(page.locator(".corrected")).to_have_text("廉颇是赵国的名将。")

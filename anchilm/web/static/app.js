@@ -6,6 +6,7 @@ import { say, showWords, switchLanguage } from "./words.js";
 
 const EXTENSIONS = { text: "txt", tsv: "tsv", jsonl: "jsonl", html: "html" };
 const ENDED = /[。！？.!?][”’」』）"')]*$/;
+const SENTENCE_END = /(?<=[。！？][”’」』）]*)(?=[^。！？”’」』）》\s])/;
 const $ = (id) => document.getElementById(id);
 const script = () => $("script").value;
 
@@ -86,12 +87,11 @@ async function open(blob, name) {
   const query = name ? `?${new URLSearchParams({ name })}` : "";
   const read = await (await post(`page/read${query}`, blob)).json();
   if (!read.some((row) => row.source)) throw new Error(say("empty"));
-  const earlier = opened?.id;
   rows = read.map((row, index) => ({ ...row, index }));
   remember({ id: Date.now(), title: name?.replace(/\.[^.]*$/, "") || "AnchiLM", edited: false });
   draw(rows, script());
   changed(rows);
-  if (earlier) store.forget(earlier).catch(() => {});
+  store.hold(opened.id).catch(() => {});
   await translateWaiting();
 }
 
@@ -118,6 +118,7 @@ async function settle(row) {
         [row.source, other.source] = [row.source + other.source, ""];
       }
       row.result = row.correction = undefined;
+      divide(row);
     }
     changed([row, ...joined, ...joined.flatMap(notesAfter)]);
   }
@@ -129,6 +130,17 @@ async function settle(row) {
     if (row.correction === correction) row.correction = { ...both, ...correction };
     if (rows[row.index] === row) changed([row]);
   }
+}
+
+// Gives each sentence of a mended source its own row. Notes are placed by offset, so theirs stay.
+function divide(row) {
+  const [first, ...more] = row.source.split(SENTENCE_END);
+  if (!more.length || notesAfter(row).length) return;
+  row.source = first;
+  rows.splice(row.index + 1, 0, ...more.map((source) => ({ ...row, source, gap: "" })));
+  rows.forEach((one, index) => (one.index = index));
+  draw(rows, script());
+  changed(rows.slice(row.index));
 }
 
 function notesAfter(row) {
@@ -225,7 +237,10 @@ $("script").value = localStorage.script ?? "simplified";
 $("text").value = sessionStorage.text ?? "";
 showWords();
 guarded(async () => {
-  if (opened) rows = await store.load(opened.id);
+  if (opened) {
+    sessionStorage.opened = JSON.stringify(opened);
+    rows = await store.load(opened.id);
+  }
   redraw();
   await catchUp();
 })();

@@ -1,0 +1,31 @@
+import pytest
+
+from anchilm.text import spans
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "changed"),
+    [
+        ("建安十一年", "建安十二年", True),
+        ("二十级", "二十五级", True),
+        ("十二年", "二十二年", True),
+        ("三百级", "三百万级", True),
+        ("赐钱千万", "赐钱一万", True),
+        ("廿三日", "三天", True),
+        ("银壹佰贰拾两", "银子二十两", True),
+        ("银壹佰贰拾两", "银子一百二十两", False),
+        ("廿三日", "二十三日", False),
+        ("二百人", "两百人", False),
+        ("百四人", "一百零四人", False),
+        ("三十有五", "三十五岁", False),
+        ("金五十", "五十两黄金", False),
+        ("万一不胜", "如果不胜", False),
+    ],
+)
+def test_changed_numbers(source, translation, changed):
+    assert bool(spans.changed_numbers(source, translation)) == changed
+
+
+@pytest.mark.parametrize("title", ["《史记》", "《读《史记》札记》", "〈学而〉"])
+def test_a_title_is_hidden_whole(title):
+    assert spans.unwritable(f"著{title}三卷", lambda _: True) == [(2, len(title))]
