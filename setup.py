@@ -10,6 +10,7 @@ VERSION = re.findall('__version__ = "(.+)"', (HERE / "anchilm/__init__.py").read
 
 TRAIN = ["torch>=2.13", "fairseq-fixed==0.12.3.1", "transformers>=5.27"]
 LLM = ["torch>=2.13", "transformers>=5.27", "accelerate>=1.16", "peft>=0.22"]
+LLM += ["sentencepiece", "protobuf"]  # for a model that has only a tokenizer.model
 WEB = ["fastapi>=0.115", "uvicorn>=0.30", "httptools", "python-multipart>=0.0.18"]
 DEV = [
     "pytest",

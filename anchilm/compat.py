@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import torch
+from fairseq import checkpoint_utils
 from fairseq.data import data_utils
 from fairseq.distributed import utils as distributed
 from fairseq.file_io import PathManager
@@ -33,6 +34,7 @@ def apply() -> None:
     _quieten_logs()
     _forbid_eval()
     _copy_checkpoints_atomically()
+    _leave_finished_runs()
     _keep_last_batch()
     _fuse_adam()
     _allow_cpu_ranks()
@@ -102,6 +104,20 @@ def _copy_checkpoints_atomically() -> None:
         return True
 
     PathManager.copy = staticmethod(copy_whole)
+
+
+def _leave_finished_runs() -> None:
+    """fairseq would resume a finished run for one more update, and save over its result."""
+    load = checkpoint_utils.load_checkpoint
+
+    def load_unless_finished(cfg: Any, trainer: Any, **options: Any) -> Any:
+        state = load(cfg, trainer, **options)
+        if 0 < trainer.cfg.optimization.max_update <= trainer.get_num_updates():
+            logging.getLogger("anchilm").info("this run has reached --max-update already")
+            raise SystemExit(0)
+        return state
+
+    checkpoint_utils.load_checkpoint = load_unless_finished
 
 
 def _keep_last_batch() -> None:

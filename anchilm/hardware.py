@@ -24,7 +24,7 @@ def has_bfloat16(device: str) -> bool:
 def tune_cpu() -> None:
     """Keep compiled kernels and freed memory for the next batch, and put that memory in huge pages.
 
-    The first two are safe only because `models.layout` gives batches a bounded set of shapes.
+    The first two are safe only if batches have a bounded set of shapes, as in `models.layout`.
     """
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "4096")
     if platform.libc_ver()[0] != "glibc":

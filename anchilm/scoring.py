@@ -79,11 +79,11 @@ def _measure(metric: Any, systems: list[list[str]], wanted: list[str], suffix: s
     signatures, table = PairedTest(named, {"metric": metric}, [wanted], test_type="bs")()
     ((name, signature),) = signatures.items()
     rows: Any = table[name]
+    # sacreBLEU gives a system that equals the first the smallest p-value that there is.
+    chances = [None, *(1.0 if r.score == rows[0].score else r.p_value for r in rows[1:])]
     return [
-        Score(
-            score=r.score, signature=f"{signature}{suffix}", interval=float(r.ci), p_value=r.p_value
-        )
-        for r in rows
+        Score(score=r.score, signature=f"{signature}{suffix}", interval=float(r.ci), p_value=p)
+        for r, p in zip(rows, chances, strict=True)
     ]
 
 

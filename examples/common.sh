@@ -24,10 +24,10 @@ paper() {
 
 BEST_BY_BLEU=(--eval-bleu --best-checkpoint-metric bleu --maximize-best-checkpoint-metric)
 
-# llm STEP [anchilm llm options], on eight GPUs at Vicuna's batch of 128.
+# llm STEP [anchilm llm options], on eight GPUs at Vicuna's batch of 128. OPTIONS override.
 llm() {
   accelerate launch --config_file "${ACCELERATE_CONFIG:-$EXAMPLES/fsdp.yaml}" -m anchilm llm "$@" \
-    --batch-size 4 --accumulate 4 --gradient-checkpointing
+    --batch-size 4 --accumulate 4 --gradient-checkpointing ${OPTIONS:-}
 }
 
 usage() {

@@ -6,10 +6,14 @@
 source "$(dirname "$0")/common.sh"
 [ $# -ge 2 ] || usage
 
-if [ ! -e "$2/pretrain/done" ]; then
-  paper "$1" "$2/pretrain" --task anchilm_denoising --noise "${NOISE:-span}" \
-    --arch anchilm_baseline --max-update 30000 "${@:3}" ${PRETRAIN:-}
-  touch "$2/pretrain/done"
+noise=${NOISE:-span}
+mkdir -p "$2/pretrain"
+[ -e "$2/pretrain/noise" ] || echo "$noise" >"$2/pretrain/noise"
+if [ "$(cat "$2/pretrain/noise")" != "$noise" ]; then
+  echo "$2 holds a run with another NOISE: choose a new folder" >&2
+  exit 1
 fi
+paper "$1" "$2/pretrain" --task anchilm_denoising --noise "$noise" \
+  --arch anchilm_baseline --max-update 30000 "${@:3}" ${PRETRAIN:-}
 "$EXAMPLES/baseline.sh" "$1" "$2" --finetune-from-model "$2/pretrain/checkpoint_last.pt" \
   "${@:3}" ${TRANSLATE:-}

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The LLM paper's LLaMA-7B system: extend the vocabulary, go on pre-training, then fine-tune on all
-# pairs for five epochs and on in-domain pairs for one. MODEL names the base model.
+# pairs for five epochs and on in-domain pairs for one. MODEL names the base model, and
+# OPTIONS holds overrides for the three training stages.
 #
 #   MODEL=NAME examples/llama-7b.sh PAIRS IN_DOMAIN_PAIRS OUT [plain texts to pre-train on]
 source "$(dirname "$0")/common.sh"

@@ -19,6 +19,12 @@ _STEPS = {
 _COUNT = whole_number(1, 10**9)
 
 
+def _positive(text: str) -> float:
+    if not 0 < float(text) < float("inf"):
+        raise argparse.ArgumentTypeError("expected a number above 0")
+    return float(text)
+
+
 def _weights(text: str) -> list[float]:
     weights = [float(weight) for weight in text.split(",")]
     if not all(0 <= weight < float("inf") for weight in weights) or not any(weights):
@@ -41,12 +47,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--weights", type=_weights, help="one per corpus; parallel text is two (default: equal)")
     add = steps["finetune"].add_argument
     add("--valid", metavar="FILE", nargs="+", type=Path, default=[], help="default: set aside")
-    add("--epochs", type=float, help="default: 5")
+    add("--epochs", type=_positive, help="default: 5")
     for name in ("pretrain", "finetune"):
         add = steps[name].add_argument
         add("--steps", type=_COUNT, default=1000 if name == "pretrain" else None, help="updates")
         add("--length", type=whole_number(8, 10**6), default=512, help="tokens (default: 512)")
-        add("--lr", type=float, help="default: 2e-5")
+        add("--lr", type=_positive, help="default: 2e-5")
         add("--batch-size", type=_COUNT, help="per process (default: 8)")
         add("--accumulate", type=_COUNT, help="batches per update (default: 1)")
         add("--lora", metavar="RANK", type=_COUNT, help="train adapters and the new rows only")
@@ -70,12 +76,14 @@ def _extend(args: argparse.Namespace) -> None:
 
 def _start(args: argparse.Namespace) -> tuple[Any, Any]:
     from anchilm.llm.loading import load_tokenizer
-    from anchilm.llm.training import Settings, check_out
+    from anchilm.llm.training import Settings, claim_out
 
     given = ((field.name, vars(args).get(field.name)) for field in dataclasses.fields(Settings))
     settings = Settings(**{name: value for name, value in given if value is not None})
-    check_out(settings)
-    return settings, load_tokenizer(args.model)
+    tokenizer = load_tokenizer(args.model)
+    data = {name: vars(args).get(name) for name in ("weights", "length", "columns", "clean")}
+    claim_out(settings, args.step, args.inputs, **data)
+    return settings, tokenizer
 
 
 def _train(*arguments: Any) -> None:

@@ -52,7 +52,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    from anchilm.corpus.prepare import REJECTED, Recipe, prepare
+    from anchilm.corpus.prepare import REJECTED, REPAIRED, Recipe, prepare
     from anchilm.corpus.workers import Workers
     from anchilm.translate.folder import ModelFolder
 
@@ -61,6 +61,9 @@ def run(args: argparse.Namespace) -> None:
         option = next(iter(given)).replace("_", "-")
         raise AnchiLMError(f"--model brings its own vocabulary: leave out --{option}")
     if given.pop("characters", False):
+        if clash := given.keys() & {"merges", "source_words", "target_words"}:
+            option = min(clash).replace("_", "-")
+            raise AnchiLMError(f"--characters cuts no words: leave out --{option}")
         plain = {"source_words": "characters", "target_words": "characters", "merges": 0}
         given |= plain | {"script": args.script or "simplified"}
     if args.kenlm and given.get("source_words", "jiayan") != "jiayan":
@@ -95,4 +98,5 @@ def run(args: argparse.Namespace) -> None:
         for reason, count in counts.items():
             print(f"{count:>10,}  {reason}")
     copies = f"{report.copies} copies of the training data, " if report.copies > 1 else ""
-    print(f"wrote {args.out}: {copies}{report.vocabulary:,} tokens, dropped pairs in {REJECTED}")
+    print(f"wrote {args.out}: {copies}{report.vocabulary:,} tokens")
+    print(f"its {REPAIRED} and {REJECTED} list the pairs that were repaired and dropped")

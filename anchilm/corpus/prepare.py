@@ -15,7 +15,7 @@ from anchilm.corpus.binary import Encoded, write_dataset
 from anchilm.corpus.columns import Columns
 from anchilm.corpus.monolingual import read_sentences
 from anchilm.corpus.selection import Selection, Texts, copy_counts, select, texts
-from anchilm.corpus.splitting import source_key
+from anchilm.corpus.splitting import HeldOut
 from anchilm.corpus.teaching import teach, without_placeholders
 from anchilm.corpus.workers import Workers
 from anchilm.errors import AnchiLMError
@@ -30,8 +30,8 @@ from anchilm.text.subwords import JOINER, learn_merges, merged_tokens
 from anchilm.text.words import cutter
 
 LANGUAGES = ("lzh", "zh")
-REJECTED = "rejected.tsv"
-_OWN_FILES = ["dict.*.txt", "*.lzh-zh.*", "valid.tsv", "test.tsv", REJECTED, KENLM]
+REJECTED, REPAIRED = "rejected.tsv", "repaired.tsv"
+_OWN_FILES = ["dict.*.txt", "*.lzh-zh.*", "valid.tsv", "test.tsv", REJECTED, REPAIRED, KENLM]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,15 +94,15 @@ def prepare(
         for split in held_out:
             _write_held_out(folder, split, texts(selection.splits[split]), codec)
         extra = _write_monolingual(folder, untranslated, selection, codec, workers)
-        rejected = ([why, f"{p.origin}:{p.line}", *p[:2]] for p, why in selection.rejected)
-        header = ["reason", "origin", "source", "target"]
-        _write_lines(folder / REJECTED, map(tab_line, itertools.chain([header], rejected)))
+        _write_account(folder, selection)
         report = Report(
             read=selection.read,
             kept={split: len(selection.splits[split]) for split in ["train", *held_out]},
             copies=copies,
             monolingual=extra,
-            repaired=dict(selection.repaired.most_common()),
+            repaired=dict(
+                Counter(n for _, made, _ in selection.repaired for n in made).most_common()
+            ),
             dropped=dict(Counter(reason for _, reason in selection.rejected).most_common()),
             vocabulary=len(codec.tokens),
         )
@@ -194,7 +194,8 @@ def _write_held_out(folder: Path, split: str, pairs: Texts, codec: Codec) -> Non
 def _write_monolingual(
     folder: Path, sentences: list[str], selection: Selection, codec: Codec, workers: Workers
 ) -> int:
-    encode = functools.partial(_encode_monolingual, codec, selection.held_out_keys)
+    held_out = HeldOut(selection.held_out_sources)
+    encode = functools.partial(_encode_monolingual, codec, held_out)
     chunks = list(workers.map(encode, sentences, "encoding monolingual text"))
     count = sum(len(sizes) for _, sizes in chunks)
     if count:
@@ -202,11 +203,21 @@ def _write_monolingual(
     return count
 
 
-def _encode_monolingual(codec: Codec, held_out: set[str], _: int, chunk: Sequence[str]) -> Encoded:
+def _encode_monolingual(codec: Codec, held_out: HeldOut, _: int, chunk: Sequence[str]) -> Encoded:
     sentences = (without_placeholders(normalise(sentence)) for sentence in chunk)
-    return _ids(
-        codec, [codec.encode(s, "source") for s in sentences if source_key(s) not in held_out]
+    return _ids(codec, [codec.encode(s, "source") for s in sentences if not held_out.is_in(s)])
+
+
+def _write_account(folder: Path, selection: Selection) -> None:
+    header = ["reason", "origin", "source", "target"]
+    rejected = ([why, f"{p.origin}:{p.line}", *p[:2]] for p, why in selection.rejected)
+    _write_lines(folder / REJECTED, map(tab_line, itertools.chain([header], rejected)))
+    repaired = (
+        [", ".join(made), f"{p.origin}:{p.line}", *p[:2], new]
+        for p, made, new in selection.repaired
     )
+    lines = map(tab_line, itertools.chain([[*header, "repaired"]], repaired))
+    _write_lines(folder / REPAIRED, lines)
 
 
 def _write_lines(path: Path, lines: Iterable[str]) -> None:

@@ -86,8 +86,8 @@ def _json_rows(lines: Iterable[str], name: object) -> Iterator[Row]:
                 keys = list(record)
                 yield number, keys
             record = [record.get(key) for key in keys]
-        if not isinstance(record, list):
-            raise AnchiLMError(f"{name}, line {number}: expected a JSON object or list")
+        elif not isinstance(record, list) or any(isinstance(cell, dict | list) for cell in record):
+            raise AnchiLMError(f"{name}, line {number}: expected JSON Lines, with one pair a line")
         yield number, ["" if value is None else str(value) for value in record]
 
 
@@ -125,7 +125,7 @@ def _tree_pairs(path: Path) -> list[Pair]:
         raise AnchiLMError(f"{path} holds no source.txt with a target.txt beside it")
     pairs = []
     for chapter in dict.fromkeys(map(posixpath.dirname, files)):
-        source, target = (f"{chapter}/{side}" for side in SIDES)
+        source, target = (posixpath.join(chapter, side) for side in SIDES)
         if missing := [name for name in (source, target) if name not in files]:
             raise AnchiLMError(f"{missing[0]} is missing")
         pairs += _aligned(files.pop(source), files.pop(target), source, target)

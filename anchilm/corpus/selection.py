@@ -18,6 +18,8 @@ from anchilm.errors import AnchiLMError
 from anchilm.text.characters import has_han, normalise
 
 MAX_CHARACTERS = 500  # on either side: BERT has 512 positions
+# With fewer pairs, counts cannot tell a damaged name from a word that happens to be seldom changed.
+_ENOUGH = 100_000
 
 Texts = Sequence[tuple[str, str]]
 
@@ -28,8 +30,8 @@ class Selection:
 
     read: int
     splits: dict[str, list[Pair]] = field(default_factory=dict)
-    held_out_keys: set[str] = field(default_factory=set)  # of validation and test sources
-    repaired: Counter[str] = field(default_factory=Counter)
+    held_out_sources: list[str] = field(default_factory=list)
+    repaired: list[tuple[Pair, list[str], str]] = field(default_factory=list)  # how, and into what
     rejected: list[tuple[Pair, str]] = field(default_factory=list)
 
     def sift(self, pairs: Iterable[Pair], reasons: Iterable[str | None]) -> list[Pair]:
@@ -53,7 +55,7 @@ def select(
 ) -> Selection:
     """Read and clean the inputs. A split of `held_out` with no files is set aside from them.
 
-    Validation and test files are normalised and nothing more, so their lines keep their places.
+    Validation and test files are normalised, and never cleaned.
     """
     given = {
         split: _normalised(read_pairs(paths, columns), workers)
@@ -66,7 +68,11 @@ def select(
     if clean:
         pairs = _cleaned(pairs, selection, workers)
     splits = set_aside(pairs, [split for split in held_out if split not in given], seed) | given
-    keys = {source_key(pair.source) for split in held_out for pair in splits[split]}
+    selection.held_out_sources = [pair.source for split in held_out for pair in splits[split]]
+    keys = set(map(source_key, selection.held_out_sources))
+    # fairseq would stop at such a pair, and only once training had reached its first validation.
+    too_long = ("too long to validate on" if _is_long(pair) else None for pair in splits["valid"])
+    splits["valid"] = selection.sift(splits["valid"], too_long)
     leaks = (source_key(pair.source) in keys for pair in splits["train"])
     reasons = ("source is in the validation or test data" if leak else None for leak in leaks)
     splits["train"] = selection.sift(splits["train"], reasons)
@@ -74,7 +80,7 @@ def select(
         dropped = Counter(reason for _, reason in selection.rejected)
         account = "".join(f"; {count} dropped: {reason}" for reason, count in dropped.items())
         raise AnchiLMError(f"too few pairs to train on ({selection.read} read{account})")
-    selection.splits, selection.held_out_keys = splits, keys
+    selection.splits = splits
     return selection
 
 
@@ -91,7 +97,11 @@ def _unusable(pair: Pair) -> str | None:
         return "empty side"
     if not has_han(pair.source) or not has_han(pair.target):
         return "no Chinese"
-    return "too long" if max(len(pair.source), len(pair.target)) > MAX_CHARACTERS else None
+    return "too long" if _is_long(pair) else None
+
+
+def _is_long(pair: Pair) -> bool:
+    return max(len(pair.source), len(pair.target)) > MAX_CHARACTERS
 
 
 def _normalised(pairs: list[Pair], workers: Workers) -> list[Pair]:
@@ -104,13 +114,15 @@ def _cleaned(pairs: list[Pair], selection: Selection, workers: Workers) -> list[
     damage = sum(workers.map(_count_damage, texts(pairs), "finding damage"), Counter[str]())
     damaged = cleaning.damaged_characters(damage, counts)
     usually = damaged | counts.kept_characters(common=0.7, uncommon=0.5)
+    always = damaged | counts.kept_characters(common=0.95, uncommon=0.7)
+    if len(pairs) < _ENOUGH:
+        usually, always = (frozenset(filter(_is_rare, found)) for found in (usually, always))
     chunks = workers.map(functools.partial(_repair, usually), texts(pairs), "repairing")
     repaired = []
     for pair, (target, made) in zip(pairs, itertools.chain.from_iterable(chunks), strict=True):
         repaired.append(pair._replace(target=target) if made else pair)
-        for name in made:
-            selection.repaired[name] += 1
-    always = damaged | counts.kept_characters(common=0.95, uncommon=0.7)
+        if made:
+            selection.repaired.append((pair, made, target))
     faults = workers.map(functools.partial(_faults, always), texts(repaired), "checking")
     seen: set[tuple[str, str]] = set()
     kept = []
@@ -121,6 +133,11 @@ def _cleaned(pairs: list[Pair], selection: Selection, workers: Workers) -> list[
             seen.add(mended[:2])
             kept.append(mended)
     return kept
+
+
+def _is_rare(character: str) -> bool:
+    """Say whether a character is outside GB 2312, and so one that older software could not type."""
+    return not character.encode("gb2312", "ignore")
 
 
 def _normalise(_: int, chunk: Texts) -> Texts:

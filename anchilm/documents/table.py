@@ -51,6 +51,7 @@ def _without_header(head: list[Row]) -> tuple[list[str], list[Row]]:
 def _source_column(names: list[str], rows: list[list[str]]) -> int:
     if named := [column for column, name in enumerate(names) if name in SOURCE_NAMES]:
         return named[0]
+    rows = [cells for cells in rows if len(cells) > 1 or not has_han(cells[0])] or rows
     columns = list(itertools.zip_longest(*rows, fillvalue=""))
     chinese = [n for n, cells in enumerate(columns) if 2 * sum(map(has_han, cells)) >= len(cells)]
     texts = [n for n in chinese if not _are_labels(columns[n])]

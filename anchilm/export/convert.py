@@ -30,19 +30,20 @@ def export(checkpoints: Sequence[Path], out: Path, *, quantization: str = "int8"
         codec = checkpoint.stored_codec(task_state, Path(scratch))
         write_state(folder, state, shape, codec.tokens, quantization)
         if shape.decoder_layers:
-            (folder / SHORTLIST).write_text(_shortlist(codec), encoding="utf-8", newline="\n")
+            shortlist = _shortlist(codec, exact=quantization == "float32")
+            (folder / SHORTLIST).write_text(shortlist, encoding="utf-8", newline="\n")
         checksums = {name: checksum(folder / name) for name in files}
         manifest.write(folder, codec.settings, shape=dataclasses.asdict(shape), crc32=checksums)
 
 
-def _shortlist(codec: Codec) -> str:
+def _shortlist(codec: Codec, *, exact: bool) -> str:
     """Limit a character model's output to the commonest characters and those of its source.
 
     A vocabulary is in order of frequency. Subwords get no shortlist, since a translation often
-    holds a source's rare characters within other tokens.
+    holds a source's rare characters within other tokens. Nor does an exact export.
     """
     is_characters = codec.settings.target_words == "characters" and not codec.settings.merges
-    size = _COMMONEST if is_characters else len(codec.tokens)
+    size = _COMMONEST if is_characters and not exact else len(codec.tokens)
     lines = ["\t" + " ".join(codec.tokens[:size]), *(f"{t}\t{t}" for t in codec.tokens[size:])]
     return "\n".join(lines) + "\n"
 

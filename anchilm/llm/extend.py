@@ -20,14 +20,15 @@ from anchilm.text.words import cutter
 _CHINESE = re.compile(f"[{HAN}]+|[{re.sub('[“”‘’]', '', PUNCTUATION)}]")  # English has curly quotes
 _SAMPLE = 5_000_000  # characters of each corpus that are counted
 _CHARACTERS = 2 / 3  # of the new tokens at most, chosen first: a word is no use without them
-_OWN_FILES = ["*.safetensors*", "tokenizer*", "generation_config.json"]
+_OWN_FILES = ["*.safetensors*", "tokenizer*", "*config.json"]
+_NEW_TOKENS = "anchilm-new-tokens.txt"
 
 
 def extend(
     name: str, corpora: Iterable[Corpus], out: Path, *, size: int, init: str, seed: int
 ) -> list[str]:
     """Write the extended model, and return the new tokens. `init` is "decomp" or "random"."""
-    with writing_folder(out, marker="config.json", own=_OWN_FILES) as folder:
+    with writing_folder(out, marker=_NEW_TOKENS, own=_OWN_FILES) as folder:
         tokenizer, model = load_tokenizer(name), load_model(name, "auto")
         old = _pieces_tokenizer(tokenizer)
         chosen = choose_tokens(corpora, old, size)
@@ -50,6 +51,7 @@ def extend(
         setattr(model.config, FIRST_NEW_TOKEN, getattr(model.config, FIRST_NEW_TOKEN, first))
         model.save_pretrained(folder)
         tokenizer.save_pretrained(folder)
+        (folder / _NEW_TOKENS).write_text("\n".join(chosen) + "\n", encoding="utf-8")
     return chosen
 
 

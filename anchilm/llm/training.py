@@ -1,7 +1,11 @@
 """Run transformers' Trainer, so that it resumes after a kill and ends in an ordinary folder."""
 
+import dataclasses
 import json
+import math
 import os
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,9 +14,13 @@ import torch
 import transformers
 
 from anchilm.errors import AnchiLMError
-from anchilm.hardware import has_bfloat16
+from anchilm.files import writing_file
+from anchilm.hardware import has_bfloat16, tune_cpu
 from anchilm.llm.examples import collate
 from anchilm.llm.loading import FIRST_NEW_TOKEN, load_model
+from anchilm.translate.folder import checksum
+
+_MAY_CHANGE = {"out", "epochs", "steps", "save_steps", "gradient_checkpointing"}  # on resuming
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,13 +40,27 @@ class Settings:
     seed: int = 1
 
 
-def check_out(settings: Settings) -> None:
-    """Refuse a folder that holds anything but an earlier attempt at this run."""
-    out = settings.out
-    if out.exists() and out.resolve() == Path(settings.model).resolve():
-        raise AnchiLMError(f"writing {out} would replace the model that is being trained")
-    if out.exists() and not (out / "checkpoints").is_dir() and any(out.iterdir()):
+def claim_out(settings: Settings, step: str, inputs: Sequence[Path], **options: object) -> None:
+    """Refuse a folder that holds anything but an earlier attempt at this same run."""
+    out, record = settings.out, settings.out / "checkpoints" / "anchilm-run.json"
+    run = {
+        "step": step,
+        "inputs": [checksum(path) if path.is_file() else str(path) for path in inputs],
+        **{k: v for k, v in dataclasses.asdict(settings).items() if k not in _MAY_CHANGE},
+        **options,
+    }
+    if _last_checkpoint(record.parent) and record.exists():
+        earlier = json.loads(record.read_bytes())
+        if changed := [name for name in run if run[name] != earlier.get(name)]:
+            raise AnchiLMError(
+                f"{out} holds another run, which differs in {', '.join(changed)}: "
+                "choose a new folder"
+            )
+    elif out.exists() and not record.exists() and any(p != record.parent for p in out.iterdir()):
         raise AnchiLMError(f"{out} exists and was not made by this command: choose a new folder")
+    record.parent.mkdir(parents=True, exist_ok=True)
+    with writing_file(record) as stream:
+        json.dump(run, stream)
 
 
 def _last_checkpoint(folder: Path) -> str | None:
@@ -76,6 +98,8 @@ def _with_lora(model: Any, rank: int) -> Any:
 def train(settings: Settings, tokenizer: Any, examples: Any, validation: Any) -> dict[str, float]:
     """Train, write the model to `settings.out`, and return the last validation losses."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
+    if device == "cpu":
+        tune_cpu()
     checkpoints = settings.out / "checkpoints"
     arguments = transformers.TrainingArguments(
         output_dir=str(checkpoints),
@@ -110,8 +134,12 @@ def train(settings: Settings, tokenizer: Any, examples: Any, validation: Any) ->
         eval_dataset=validation,
         data_collator=collate,
     )
-    trainer.train(resume_from_checkpoint=_last_checkpoint(checkpoints))
+    if last := _last_checkpoint(checkpoints):
+        print(f"resuming from {last}", file=sys.stderr)
+    trainer.train(resume_from_checkpoint=last)
     losses = {name: value for name, value in trainer.evaluate().items() if name.endswith("loss")}
+    if not all(map(math.isfinite, losses.values())):
+        raise AnchiLMError("training diverged: start again in a new folder with a lower --lr")
     # Every process takes part in gathering sharded weights.
     state = None if settings.lora else trainer.accelerator.get_state_dict(trainer.model_wrapped)
     if trainer.is_world_process_zero():

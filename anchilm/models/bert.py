@@ -120,8 +120,10 @@ class Bert:
         table = self._table.mean(0) + self._table.std(0) * torch.randn(
             len(tokens), self.shape.width
         )
+        # A vocabulary that has 後 as well means its 后 as written.
+        written = set("".join(tokens))
         for number, token in enumerate(tokens):
-            if rows := self._rows(token):
+            if rows := self._rows(token, as_written=written.issuperset(traditional(token))):
                 table[number] = self._table[rows if method == "mean" else rows[:1]].mean(0)
         return table
 
@@ -134,12 +136,12 @@ class Bert:
         components = F.pad(components, (0, width - components.size(1)))
         return F.normalize(components @ torch.linalg.qr(torch.randn(width, width)).Q)
 
-    def _rows(self, token: str) -> list[int]:
+    def _rows(self, token: str, *, as_written: bool) -> list[int]:
         if token in RESERVED:
             return [self.vocabulary[_SPECIALS[token]]] if token in _SPECIALS else []
         text = (token.removesuffix(JOINER) or token).translate(_QUOTES)
         simple = simplify(text)
-        forms = [traditional(text), text, simple]
+        forms = [text if as_written else traditional(text), text, simple]
         if not self.is_traditional:
             forms = [simple, text, traditional(text)]
         rows = []

@@ -67,6 +67,8 @@ class AnchiLMTranslationTask(TranslationTask):
                 raise AnchiLMError("--left-pad-target is not supported")
             path = Path(utils.split_paths(cfg.data)[0])
             folder = DataFolder(path, cfg.source_lang, cfg.target_lang)
+            if not 0 <= cfg.bpe_dropout < 1:
+                raise AnchiLMError("--bpe-dropout must be from 0 to below 1")
             if cfg.bpe_dropout and not folder.codec.settings.merges:
                 raise AnchiLMError(f"--bpe-dropout needs BPE merges, and {path} has none")
         cfg.source_lang, cfg.target_lang = folder.source, folder.target
@@ -162,5 +164,6 @@ class AnchiLMTranslationTask(TranslationTask):
             return self.folder.codec.decode(tokens).replace(UNKNOWN, unknown)
 
         generated = self.inference_step(generator, [model], sample)
-        hypotheses = [text(beams[0]["tokens"], "□") for beams in generated]
+        # fairseq logs no BLEU if every hypothesis is empty, and then fails to find it.
+        hypotheses = [text(beams[0]["tokens"], "□") or "□" for beams in generated]
         return word_bleu(hypotheses, [text(row, UNKNOWN) for row in sample["target"]])

@@ -16,7 +16,7 @@ _DRY = re.compile(
     "乾(?=[燥涸枯旱粮净杯柴草肉果姜瘪渴癣脯腊])|(?<=[晒烘焙风阴枯晾曝口唇舌未不已烤擦吹])乾(?![坤元道卦隆])"
 )
 _ZHI = re.compile("(?<=[魏文角变])徵|徵(?=[羽音调])")
-# In Classical text these are words and names of their own, which OpenCC takes for 餘, 後, 雲 and 裏.
+# In Classical text these are words of their own, which OpenCC takes for 餘, 後, 雲 and 裏.
 _OWN_IN_SIMPLIFIED = re.compile(
     r"(?<![一二三四五六七八九十百千万其有无之剩残多盈岁年月日里丈尺寸升斗闰])余(?![下者众党粮人年])"
     r"|后(?=[土羿稷妃])|(?<=夏)后|云(?=[：云])|(?<=[一二三四五六七八九十百千万余数乡闾邻故])里"
@@ -62,7 +62,9 @@ def _simplify_character(character: str) -> str:
 
 
 _SIMPLE = _CharacterTable(_simplify_character)
-_MERGED = _CharacterTable(lambda character: _convert("t2s", character))
+# The pairs that OpenCC converts in some words, but leaves alone when it sees one character.
+_BY_WORD = str.maketrans("揹甦谘瞭藉覆著", "背苏咨了借复着")
+_MERGED = _CharacterTable(lambda character: _convert("t2s", character).translate(_BY_WORD))
 _TRADITIONAL = _CharacterTable(lambda character: _convert("s2t", character))
 
 

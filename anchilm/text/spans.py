@@ -21,12 +21,18 @@ _CHAPTER = re.compile(f"(?<=〈)[{HAN}]{{1,10}}(?=〉)")  # longer text in these
 _DIGITS = "一二两三四五六七八九"
 _NUMERALS = re.compile(
     "[壹贰叁肆伍陆柒捌玖][拾佰仟][壹贰叁肆伍陆柒捌玖拾佰仟万零]*"
-    f"|(?:[{_DIGITS}十廿卅卌百千万亿〇]|(?<=[十百千万])[有又零](?=[{_DIGITS}十]))+"
+    f"|(?:[{_DIGITS}十廿卅卌百千万亿〇]|(?<=[十百千万])[有又零](?=[{_DIGITS}十])"
+    "|(?<=[十百千])[余多](?=[万亿]))+"
 )
 _NOT_NUMBERS = re.compile(f"[{_DIGITS}]+|[十百千万亿〇]两?|万一|万万|万千|百一|一十")
 _PLAIN_NUMERALS = str.maketrans(
     dict(zip("壹贰叁肆伍陆柒捌玖拾佰仟两", "一二三四五六七八九十百千二", strict=True))
-    | {"廿": "二十", "卅": "三十", "卌": "四十", "零": "", "有": "", "又": ""}
+    | {
+        "廿": "二十",
+        "卅": "三十",
+        "卌": "四十",
+    }
+    | dict.fromkeys("零有又余多", "")
 )
 # Latin, digits, symbols, private use and gaps; a selector keeps the character that it modifies.
 _OTHER = f"[^{HAN}{re.escape(PUNCTUATION)}\\s]"

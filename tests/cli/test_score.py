@@ -55,3 +55,10 @@ def test_systems_are_compared_by_paired_bootstrap(score):
 
 def test_unequal_counts_are_refused(score):
     assert "has 1 translations, but" in score(FOUND[0], "\n".join(WANTED), run=refusal)
+
+
+def test_a_system_does_not_differ_from_itself():
+    from anchilm.scoring import score
+
+    lines = ["国王很高兴。", "人民都很害怕。"]
+    assert score([lines, lines], lines[::-1])[1]["char_bleu"].p_value == 1

@@ -144,3 +144,25 @@ def test_the_fetch_and_preprocess_scripts(tmp_path, monkeypatch):
     script = '"$0/preprocess.sh" "$("$0/fetch-corpus.sh" corpus)" data --characters'
     subprocess.run(["bash", "-c", script, ROOT / "scripts"], cwd=tmp_path, check=True)
     assert DATA_FOLDER.read(tmp_path / "data")[1]["report"]["read"] == 60
+
+
+def test_held_out_text_is_found_however_running_text_is_cut(toy_corpus, tmp_path):
+    pairs = [
+        ("王怒。遂行。", "国王发怒。于是出发。"),
+        ("古而无死，其乐若何？", "如果不死，多快乐？"),
+    ]
+    held_out = write_pairs(tmp_path / "valid.tsv", [*pairs, ("之" * 501, "的" * 501)])
+    (books := tmp_path / "books.txt").write_text(
+        "王怒。遂行。公曰：古而無死，其樂若何？王悅。", "utf-8"
+    )
+    options = ["--valid", held_out, "--monolingual", books, "--characters"]
+    report = anchilm("prepare", toy_corpus, *options, "--out", tmp_path / "out")
+    assert sentences(tmp_path / "out", "monolingual") == ["王 悦 。"]
+    assert "2 for valid" in report and "1  too long to validate on" in report
+
+
+def test_a_small_corpus_has_only_its_rarest_characters_restored(tmp_path):
+    pairs = [(f"{s}高颎祷祠之。", f"{t}高祷之。") for s, t in toy_pairs(40)]
+    anchilm("prepare", write_pairs(tmp_path / "a.tsv", pairs), "--out", tmp_path / "out")
+    row = (tmp_path / "out/repaired.tsv").read_text("utf-8").splitlines()[1].split("\t")
+    assert row[0] == "lost character" and row[-1].endswith("高颎祷之。")

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 import torch
-from support import anchilm, attempt, toy_pairs
+from support import anchilm, attempt, refusal, toy_pairs, write_pairs
 
 from anchilm import Translator
 from anchilm.corpus.pair import Pair
@@ -118,3 +118,18 @@ def test_two_processes_on_loopback(extended, toy_corpus, tmp_path, monkeypatch):
     assert not torch.equal(
         *(state(folder)["lm_head.weight"] for folder in (tmp_path, extended["bytes"]))
     )
+
+
+def test_another_runs_folder_is_neither_resumed_nor_replaced(extended, toy_corpus, tmp_path):
+    model, out = extended["bytes"], tmp_path / "out"
+    anchilm(*finetune(toy_corpus, model, out, "--steps 1"))
+    other = write_pairs(tmp_path / "other.tsv", toy_pairs(99))
+    assert "differs in inputs, lr" in refusal(*finetune(other, model, out, "--steps 1 --lr 1"))
+    assert "not made by" in refusal("llm", "extend", other, "--model", model, "--out", out)
+
+
+def test_a_diverged_run_writes_no_model(extended, toy_corpus, tmp_path):
+    options = "--steps 4 --lr 1e30"
+    status, _, messages = attempt(*finetune(toy_corpus, extended["bytes"], tmp_path, options))
+    assert status == 1 and "diverged" in messages
+    assert not (tmp_path / "config.json").exists()

@@ -99,9 +99,14 @@ def test_embedding_rows(character_data, bpe_data, tmp_path, extra, country, meth
 
 def test_a_small_model_takes_embeddings_alone(character_data, tmp_path):
     save_bert(tmp_path)
+    state, row = torch.load(tmp_path / "pytorch_model.bin"), [*SPECIALS, *CHARACTERS].index
+    table = state["bert.embeddings.word_embeddings.weight"]
+    table[row("攻")] = table[row("打")]
+    torch.save(state, tmp_path / "pytorch_model.bin")
     _, model, _ = start(character_data, tmp_path, "--arch anchilm_small --encoder-layers 1")
     assert model.embeddings.size(1) == 256
-    torch.testing.assert_close(model.embeddings.norm(dim=1), torch.ones(len(model.embeddings)))
+    twin, other, third = (model.embeddings[model.encoder.dictionary.index(c)] for c in "攻打王")
+    assert (twin - other).norm() < 0.01 < (twin - third).norm()
 
 
 @pytest.mark.parametrize(

@@ -145,3 +145,10 @@ def test_recipes_run_with_overrides(bpe_data, tmp_path, monkeypatch, recipe):
     cfg = checkpoint.load(tmp_path / "checkpoint_last.pt")["cfg"]
     assert cfg["criterion"]["rdrop_alpha"] == (5 if recipe in ("rdrop", "combined") else 0)
     assert cfg["optimization"]["max_update"] == 1
+
+
+def test_a_finished_run_is_left_as_it_is(bpe_data, tmp_path):
+    finished = train(bpe_data, tmp_path).read_bytes()
+    with pytest.raises(SystemExit, match="0"):
+        train(bpe_data, tmp_path)
+    assert (tmp_path / "checkpoint_last.pt").read_bytes() == finished

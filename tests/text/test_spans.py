@@ -19,6 +19,7 @@ from anchilm.text import spans
         ("百四人", "一百零四人", False),
         ("三十有五", "三十五岁", False),
         ("金五十", "五十两黄金", False),
+        ("十万余众", "十多万人", False),
         ("万一不胜", "如果不胜", False),
     ],
 )
