@@ -10,5 +10,5 @@ source "$(dirname "$0")/common.sh"
 run "$1" "$2" --task anchilm_punctuation --criterion anchilm_tagging \
   --arch anchilm_punctuator --init-model builtin \
   --optimizer muon --lr 2e-3 --weight-decay 0.05 --clip-norm 1 \
-  --lr-scheduler hold_decay --warmup-updates 50 --max-update 3000 --decay-updates 2400 \
+  --lr-scheduler hold_decay --warmup-updates 50 --max-update 6000 --decay-updates 4500 \
   --batch-size 24 --update-freq 2 --save-interval-updates 500 "${@:3}"
