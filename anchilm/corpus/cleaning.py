@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from anchilm.corpus import repairs
 from anchilm.text import spans
 from anchilm.text.characters import PRIVATE_USE, han_only, has_han, is_uncommon
+from anchilm.text.rulers import without_guessed_rulers
 
 _PRIVATE = re.compile(f"[{PRIVATE_USE}]")
 _ALPHANUMERIC = re.compile("[0-9A-Za-z０-９Ａ-Ｚａ-ｚ]")
@@ -73,6 +74,7 @@ def repair(source: str, target: str, usually_kept: frozenset[str]) -> tuple[str,
         ("translator's note", repairs.remove_notes),
         ("date", repairs.restore_dates),
         ("book title", repairs.restore_titles),
+        ("ruler's name", without_guessed_rulers),
         ("misread character", repairs.correct_misreadings),
         ("lost character", lambda s, t: repairs.restore_characters(s, t, usually_kept)),
     ):

@@ -14,6 +14,7 @@ import numpy as np
 from anchilm.corpus.binary import Encoded, write_dataset
 from anchilm.corpus.columns import Columns
 from anchilm.corpus.monolingual import read_sentences
+from anchilm.corpus.names import copied_pairs
 from anchilm.corpus.selection import Selection, Texts, copy_counts, select, texts
 from anchilm.corpus.splitting import HeldOut
 from anchilm.corpus.teaching import teach, without_placeholders
@@ -120,7 +121,9 @@ def _cut_training_text(
         settings, alphabet = codec.settings, list(filter(codec.knows, _frequent(pairs, workers)))
     else:
         kept = copy_counts(selection.splits["train"], workers).kept_characters(common=1, uncommon=1)
-        settings = dataclasses.replace(recipe.text, copied="".join(sorted(kept)))
+        settings = dataclasses.replace(
+            recipe.text, copied="".join(sorted(kept)), copied_pairs=copied_pairs(pairs, workers)
+        )
         alphabet = _frequent(pairs, workers)[: recipe.alphabet]
     teaching = codec is None or codec.has_placeholders
     cut = functools.partial(_cut, settings, frozenset(alphabet), recipe.seed, teaching)

@@ -1,6 +1,7 @@
 """Classes of characters, and the normal form in which a model sees text."""
 
 import functools
+import operator
 import re
 
 from anchilm.text.script import simplify
@@ -34,6 +35,11 @@ def has_han(text: str) -> bool:
 
 def han_only(text: str) -> str:
     return _NOT_HAN.sub("", text)
+
+
+def character_pairs(text: str) -> list[str]:
+    """List each character with the one after it."""
+    return list(map(operator.add, text, text[1:]))
 
 
 def normalise(text: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from anchilm.text.characters import character_pairs
 from anchilm.text.script import Script, simplify, traditional
 from anchilm.text.spans import PLACEHOLDERS
 from anchilm.text.subwords import JOINER, Subwords
@@ -34,6 +35,11 @@ class TextSettings:
     merges: list[str] = field(default_factory=list)  # BPE merges, most frequent first
     kenlm: str | None = None  # the path of the language model for jiayan's HMM
     copied: str = ""  # characters that the training targets always keep from their source
+    copied_pairs: str = ""  # likewise, runs of two characters, most of them in names; with no gaps
+
+    def kept(self) -> frozenset[str]:
+        """List the characters and pairs of characters that a translation must keep."""
+        return frozenset([*self.copied, *character_pairs(self.copied_pairs)[::2]])
 
     def words(self, text: str, side: Side) -> list[str]:
         """Cut normalised text into words of the working script."""

@@ -3,14 +3,14 @@
 import re
 
 from anchilm.text import spans
-from anchilm.text.characters import han_only
+from anchilm.text.characters import character_pairs, han_only
 from anchilm.text.codec import UNKNOWN
 from anchilm.text.spans import Span
 from anchilm.translate.runtime import longest_translation
 
 _STUTTER = re.compile(r"(.{1,12}?)\1{2}")
 _ECHO = re.compile(r"(.{5,24}?)\1")
-_PARALLEL = re.compile(r"(.)\1|(..).{0,24}\2")  # a source that an echo may be true to
+_PARALLEL = re.compile(r"(..).{0,24}\1")  # a source that an echo may be true to
 # Whatever the source has of these is behind a placeholder, so the model has made them up.
 _INVENTED = re.compile(f"[0-9A-Za-z０-９□{UNKNOWN}]")
 
@@ -29,8 +29,9 @@ def is_broken(source: str, output: str) -> bool:
 
 
 def missing(source: str, translation: str, copied: frozenset[str]) -> list[Span]:
-    """Find the source's dates, numbers and name characters that a translation does not keep."""
+    """Find the source's dates, numbers and names that a translation does not keep."""
     lost = spans.changed_dates(source, translation) + spans.changed_numbers(source, translation)
-    if absent := copied.intersection(source).difference(translation):
-        lost += [(i, i + 1) for i, character in enumerate(source) if character in absent]
+    for kept in sorted(copied.intersection([*source, *character_pairs(source)])):
+        if kept not in translation:
+            lost += [match.span() for match in re.finditer(re.escape(kept), source)]
     return lost

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from anchilm.cores import in_threads
 from anchilm.text import spans
 from anchilm.text.characters import CLOSERS, OPENERS, has_han
+from anchilm.text.rulers import without_guessed_rulers
 from anchilm.text.sentences import clauses
 from anchilm.text.spans import Span
 from anchilm.translate import checks
@@ -91,6 +92,7 @@ class Faithful:
         if missing := checks.missing(draft.core, core, self._model.copied):
             lost.setdefault(draft.text, missing)
             return None
+        core = without_guessed_rulers(draft.core, core)
         return Outcome(draft.whole(core, output), score, len(draft.masked))
 
     def _in_parts(

@@ -17,7 +17,7 @@ Proposal = tuple[str, float]  # masked Simplified text, and the mean log-probabi
 class Model(Protocol):
     longest: int  # characters that it takes at once
     placeholders: int  # that it can carry in one piece
-    copied: frozenset[str]  # characters that a translation must keep
+    copied: frozenset[str]  # characters, and pairs of them, that a translation must keep
     appetite: int  # sentences that keep it busy; it may be given several such shares at once
 
     def knows(self, character: str) -> bool: ...
@@ -33,7 +33,7 @@ class EncoderDecoder:
         self._positions = positions
         self.longest = max(2, min(LONGEST, positions // 2))
         self.placeholders = len(PLACEHOLDERS) if codec.has_placeholders else 0
-        self.copied = frozenset(codec.settings.copied)
+        self.copied = codec.settings.kept()
         self.appetite = runtime.appetite
 
     def knows(self, character: str) -> bool:

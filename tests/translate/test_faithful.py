@@ -13,7 +13,9 @@ from anchilm.translate.model import LONGEST, EncoderDecoder
 from anchilm.translate.runtime import Hypothesis
 
 KNOWN = "王曰说善之城守攻高颎三千百初四月辛巳，。？：、“”《》"
-SETTINGS = TextSettings(source_words="characters", target_words="characters", copied="颎")
+SETTINGS = TextSettings(
+    source_words="characters", target_words="characters", copied="颎", copied_pairs="王善"
+)
 PIECES = [
     *"王曰善之城守，。：“”‘’（）",
     "𠀾",
@@ -77,7 +79,9 @@ def test_a_sound_model_is_left_to_translate_text_of_any_length(pieces):
     assert (outcome.text, outcome.fallback) == (modern(text), False)
 
 
-@pytest.mark.parametrize(("kept", "written"), [("辛巳", "初四"), ("三千", "三百"), ("高颎", "高")])
+@pytest.mark.parametrize(
+    ("kept", "written"), [("辛巳", "初四"), ("三千", "三百"), ("高颎", "高"), ("王善", "王之善")]
+)
 @pytest.mark.parametrize("reserved", [RESERVED, SPECIALS])
 def test_a_changed_date_number_or_name_is_redone(kept, written, reserved):
     outcome = translate(
