@@ -2,7 +2,8 @@
 
 speed: tokens a second and memory, with the same batch size, dropout and optimiser.
 parity: the fast path's loss against float32's. endurance: speed and memory over a long run.
-race: the recommended recipe in a quarter of stock fairseq's time, each at its best rate.
+race: the recommended recipe in a quarter of stock fairseq's time, each with the rate and warm-up
+that did best in runs of a tenth of that length.
 """
 
 import argparse
@@ -23,7 +24,9 @@ _SHARED = "--max-tokens 3000 --label-smoothing 0.1 --no-save --num-workers 0 --l
 _ADAM = "--optimizer adam --adam-betas (0.9,0.98) --lr-scheduler inverse_sqrt"
 _STEADY = f"{_ADAM} --lr 5e-4 --warmup-updates 100 --disable-validation"
 _MUON = "--optimizer muon --weight-decay 0.05 --lr-scheduler hold_decay"
-_RACE_RATES, _RACE_WARMUPS = (1e-3, 2e-3, 4e-3), (0.05, 0.2)
+_TRIALS = list(itertools.product((1e-3, 3e-3), (0.1, 0.3)))
+
+Trial = tuple[float, float]  # a rate, and the share of the updates that warm up
 
 
 class Update(NamedTuple):
@@ -122,8 +125,18 @@ def endurance(args: argparse.Namespace) -> None:
             row(f"`{arch}`", part * seconds / 60, *_rate(updates, seconds))
 
 
+def _finish(data: str, model: list[str], recipe: str, count: int, trial: Trial) -> list[float]:
+    """Train for so many updates, and give the validation loss and the seconds that they took."""
+    rate, warmup = trial[0], max(1, round(trial[1] * count))
+    options = f"{recipe} --clip-norm 1 --lr {rate} --warmup-updates {warmup} --max-update {count}"
+    stamped = [(time.monotonic(), record) for _, record in _log(data, model, options)]
+    times = [when for when, record in stamped if "wpb" in record]
+    bits = [record["valid_nll_loss"] for _, record in stamped if "valid_loss" in record]
+    return [float(bits[-1]) * math.log(2), times[-1] - times[0]]
+
+
 def race(args: argparse.Namespace) -> None:
-    table("System", "seconds", "updates", "rate", "warm-up", "validation loss, nats a character")
+    table("System", "updates", "rate", "warm-up", "validation loss, nats a character", "seconds")
     stock, plugin, seconds = _stock("anchilm_small"), _plugin("anchilm_small"), args.seconds or 1800
     for name, model, recipe, allowed in (
         ("Stock fairseq", stock, _ADAM, seconds),
@@ -133,14 +146,12 @@ def race(args: argparse.Namespace) -> None:
         times = [update.time for update in itertools.islice(probe, 10, 41)]
         del probe
         count = round(allowed * 30 / (times[-1] - times[0]))
-        for rate, share in itertools.product(_RACE_RATES, _RACE_WARMUPS):
-            warmup = max(1, round(share * count))
-            options = f"{recipe} --clip-norm 1 --lr {rate} --warmup-updates {warmup}"
-            log = _log(args.data, model, f"{options} --max-update {count}")
-            stamped = [(time.monotonic(), record) for _, record in log]
-            times = [when for when, record in stamped if "wpb" in record]
-            bits = [record["valid_nll_loss"] for _, record in stamped if "valid_loss" in record]
-            row(name, times[-1] - times[0], count, str(rate), warmup, float(bits[-1]) * math.log(2))
+        tried = {t: _finish(args.data, model, recipe, count // 10, t) for t in _TRIALS}
+        for (rate, share), result in tried.items():
+            row(f"{name}, tuning", count // 10, str(rate), f"{share:.0%}", *result)
+        best = min(tried, key=tried.__getitem__)
+        result = _finish(args.data, model, recipe, count, best)
+        row(name, count, str(best[0]), f"{best[1]:.0%}", *result)
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from anchilm.corpus import repairs
+from anchilm.corpus.surnames import remove_added_surnames
 from anchilm.text import spans
 from anchilm.text.characters import PRIVATE_USE, han_only, has_han, is_uncommon
 from anchilm.text.rulers import without_guessed_rulers
@@ -77,6 +78,7 @@ def repair(source: str, target: str, usually_kept: frozenset[str]) -> tuple[str,
         ("ruler's name", without_guessed_rulers),
         ("misread character", repairs.correct_misreadings),
         ("lost character", lambda s, t: repairs.restore_characters(s, t, usually_kept)),
+        ("added surname", remove_added_surnames),
     ):
         if (mended := mend(source, target)) != target:
             made.append(name)

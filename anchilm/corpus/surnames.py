@@ -1,0 +1,54 @@
+"""Take out the surnames that a translator has added.
+
+Histories call a man by his given name alone, and translators supply the surname from the chapter.
+A model that learns the habit can only guess, and is mostly wrong.
+"""
+
+import functools
+import re
+
+from anchilm.text.characters import has_han
+from anchilm.text.words import jieba_tokenizer
+
+# Not 和, 于, 方, 任 and the like, which are more often words by themselves.
+_SINGLE = (
+    "李王张刘陈杨赵黄周吴徐孙朱马胡郭林何高梁郑罗宋谢唐韩曹许邓萧冯程蔡彭潘袁董苏吕魏蒋田杜丁沈"
+    "姜范江傅钟卢汪崔陆廖姚邱夏谭韦贾邹石熊孟秦阎薛侯段郝孔邵史顾贺严尹陶温樊乔殷颜鲁倪庞邢俞翟"
+    "聂葛伍骆焦柳耿岳龚裴窦虞庾桓荀苻褚卞寇檀冉阮嵇郗蔺晁霍班房狄娄元"
+)
+_DOUBLE = (
+    "司马|慕容|宇文|欧阳|诸葛|拓跋|完颜|耶律|尔朱|长孙|公孙|"
+    "夏侯|皇甫|独孤|令狐|赫连|乞伏|秃发|沮渠|斛律|尉迟"
+)
+_SURNAME = re.compile(f"(?:{_DOUBLE}|[{_SINGLE}])(?=(.))")
+# Words that jieba's dictionary takes for people's names; and 孔子, the usual sense of 子曰.
+_ALSO_WORDS = """
+    孔子 耿直 耿介 阎王 田野 田畴 田赋 高雅 高耸 高明 高悬 高攀 高寿 高飞 高扬 高昂 高升 许可
+    许诺 石柱 石阶 王子 王后 王公 王府 王朝 王道 王妃 王储 王宫 王法 王侯 顾忌 顾全 顾惜 杜绝
+    马鞍 马鞭 马驹 马夫 张开 张榜 张扬 张望 张大 张罗 元帅 元老 陈述 陈设 陈列 陈说 陈兵 严霜
+    严正 严冬 岳父 何曾 罗致 罗绮 沈思 周全 周密 周详 周知 史传 史实 史官 钟爱 苏醒 殷勤 殷实
+    林木 黄泉 黄铜 胡言 胡说 胡人 朱砂 温泉 温良 温顺 谢客 谢世 唐突 孙子 侯爵 诸侯 帝王 大王
+    天王 圣王 子孙 师傅 容颜 玉石 师范 入寇 称王
+"""
+
+
+@functools.cache
+def _ordinary_words() -> frozenset[str]:
+    with jieba_tokenizer().get_dict_file() as stream:
+        entries = (line.decode().split() for line in stream)
+        words = {word for word, _, tag in entries if 2 <= len(word) <= 3 and tag[:2] != "nr"}
+    return frozenset(words.union(_ALSO_WORDS.split()))
+
+
+def remove_added_surnames(source: str, target: str) -> str:
+    """Remove each surname that the source lacks and that stands before one of its characters."""
+
+    def kept(match: re.Match[str]) -> str:
+        (start, end), surname, given = match.span(), match[0], match[1]
+        if surname[-1] in source or given not in source or not has_han(given):
+            return surname
+        reaches = (1, 0), (2, 0), (1, 1), (0, 1), (0, 2)
+        words = {target[max(start - left, 0) : end + right] for left, right in reaches}
+        return "" if _ordinary_words().isdisjoint(words - {surname}) else surname
+
+    return _SURNAME.sub(kept, target)
