@@ -116,7 +116,7 @@ def traditional_like(translation: str, source: str, source_script: Script) -> st
         places = [i for i, character in enumerate(source) if not _only_simplified(character)]
     own = source.translate(VARIANTS)
     simple, padded = f"\n{simple}\n", f"\n{translation}\n"
-    result = list(traditional(translation))
+    result = list(_convert("s2tw", translation))  # today's forms: 為 and 眾, not 爲 and 衆
     contexts: dict[tuple[int, str], str] = {}
     for i in places:
         contexts[0, simple[i : i + 3]] = own[i]
