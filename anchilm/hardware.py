@@ -22,11 +22,13 @@ def has_bfloat16(device: str) -> bool:
 
 @functools.cache
 def tune_cpu() -> None:
-    """Keep compiled kernels and freed memory for the next batch, and put that memory in huge pages.
+    """Keep freed memory for the next batch, in huge pages, and keep few compiled kernels.
 
-    The first two are safe only if batches have a bounded set of shapes, as in `models.layout`.
+    Keeping memory is safe only if batches have a bounded set of shapes, as in `models.layout`.
     """
-    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "4096")
+    # A kernel takes 0.3 ms to compile but 0.3 MB to keep, in oneDNN's cache or in torch's own.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "256")
+    os.environ.setdefault("LRU_CACHE_CAPACITY", "1")
     if platform.libc_ver()[0] != "glibc":
         return
     libc = ctypes.CDLL(None)

@@ -8,9 +8,11 @@ that did best in runs of a tenth of that length.
 
 import argparse
 import contextlib
+import functools
 import itertools
 import json
 import math
+import os
 import subprocess
 import tempfile
 import time
@@ -60,9 +62,10 @@ def _stock(arch: str) -> list[str]:
 def _log(data: str, model: list[str], options: str) -> Generator[tuple[int, dict[str, Any]]]:
     """Yield the process's id and each record that it logs. Closing this ends the run."""
     command = ["fairseq-train", data, *model, *f"{_SHARED} --log-interval 1 {options}".split()]
+    start = functools.partial(subprocess.Popen, env=os.environ | {"PYTHONWARNINGS": "ignore"})
     with (
         tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen([*command, "--save-dir", folder], stdout=subprocess.PIPE) as process,
+        start([*command, "--save-dir", folder], stdout=subprocess.PIPE) as process,
     ):
         try:
             for line in process.stdout or ():
