@@ -8,7 +8,7 @@ source "$(dirname "$0")/common.sh"
 
 anchilm prepare "$1" --model "${MODEL:-builtin}" --out "$2/data"
 train "$2/data" "$2/checkpoints" --arch anchilm_small --init-model "${MODEL:-builtin}" \
-  --dropout 0.1 --optimizer muon --lr 2e-4 --clip-norm 1 --max-tokens 3000 \
+  --optimizer muon --lr 4e-4 --clip-norm 1 --max-tokens 3000 \
   --lr-scheduler hold_decay --warmup-updates 10 --max-update 100 --decay-updates 90 \
   --restore-file none "${@:3}"
 anchilm export "$2/checkpoints/checkpoint_last.pt" --out "$2/model"
