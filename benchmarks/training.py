@@ -8,7 +8,6 @@ that did best in runs of a tenth of that length.
 
 import argparse
 import contextlib
-import functools
 import itertools
 import json
 import math
@@ -62,10 +61,9 @@ def _stock(arch: str) -> list[str]:
 def _log(data: str, model: list[str], options: str) -> Generator[tuple[int, dict[str, Any]]]:
     """Yield the process's id and each record that it logs. Closing this ends the run."""
     command = ["fairseq-train", data, *model, *f"{_SHARED} --log-interval 1 {options}".split()]
-    start = functools.partial(subprocess.Popen, env=os.environ | {"PYTHONWARNINGS": "ignore"})
     with (
         tempfile.TemporaryDirectory() as folder,
-        start([*command, "--save-dir", folder], stdout=subprocess.PIPE) as process,
+        subprocess.Popen([*command, "--save-dir", folder], stdout=subprocess.PIPE) as process,
     ):
         try:
             for line in process.stdout or ():
@@ -165,6 +163,7 @@ def main() -> None:
     parser.add_argument("--arch", nargs="+", choices=ARCHITECTURES)
     parser.add_argument("--seconds", type=float, help="of each run (default: 60, or 1800 if long)")
     args = parser.parse_args()
+    os.environ["PYTHONWARNINGS"] = "ignore"  # fairseq's would break up the table
     measures[args.measure](args)
 
 
