@@ -46,10 +46,11 @@ def test_translation_leaves_titles_verse_and_punctuated_text_alone(translator, t
 
 
 def test_translation_punctuates_prose_and_says_so(translator):
-    sentences = translator.sentences(PROSE)
-    assert "".join(s.source for s in sentences) == anchilm("punctuate", "--text", PROSE).strip()
+    text = PROSE * 3
+    sentences = translator.sentences(text)
+    assert "".join(s.source for s in sentences) == anchilm("punctuate", "--text", text).strip()
     assert len(sentences) > 1 and all(sentence.machine_punctuated for sentence in sentences)
-    assert all(PROSE[s.start : s.end] == re.sub(MARKS, "", s.source) for s in sentences)
+    assert all(text[s.start : s.end] == re.sub(MARKS, "", s.source) for s in sentences)
 
 
 def test_marks_of_other_widths_are_not_doubled_and_a_last_stop_is_added():
