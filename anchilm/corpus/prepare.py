@@ -120,7 +120,8 @@ def _cut_training_text(
     if codec:
         settings, alphabet = codec.settings, list(filter(codec.knows, _frequent(pairs, workers)))
     else:
-        kept = copy_counts(selection.splits["train"], workers).kept_characters(common=1, uncommon=1)
+        habits = copy_counts(selection.splits["train"], workers)
+        kept = habits.kept_characters(common=1, uncommon=0.5)  # a model garbles rare characters
         settings = dataclasses.replace(
             recipe.text, copied="".join(sorted(kept)), copied_pairs=copied_pairs(pairs, workers)
         )

@@ -34,7 +34,7 @@ class TextSettings:
     target_words: str = "jieba"
     merges: list[str] = field(default_factory=list)  # BPE merges, most frequent first
     kenlm: str | None = None  # the path of the language model for jiayan's HMM
-    copied: str = ""  # characters that the training targets always keep from their source
+    copied: str = ""  # characters that a translation must keep, since the training targets do
     copied_pairs: str = ""  # likewise, runs of two characters, most of them in names; with no gaps
 
     def kept(self) -> frozenset[str]:
