@@ -52,7 +52,9 @@ def _loss_per_character(folder: Path, valid: Path) -> float:
 
 
 def _modern_curve(folder: Path) -> dict[float, float]:
-    last = max(folder.glob("checkpoints/*"), key=lambda path: int(path.name.partition("-")[2]))
+    last = max(
+        folder.glob("checkpoints/checkpoint-*"), key=lambda path: int(path.name.partition("-")[2])
+    )
     history = json.loads((last / "trainer_state.json").read_bytes())["log_history"]
     return {e["step"]: e[key] for e in history for key in e if key.endswith("-modern_loss")}
 
