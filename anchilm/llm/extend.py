@@ -1,6 +1,5 @@
 """Add a corpus's frequent characters and words to a model's vocabulary."""
 
-import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -19,7 +18,6 @@ from anchilm.text.words import cutter
 
 _CHINESE = re.compile(f"[{HAN}]+|[{re.sub('[“”‘’]', '', PUNCTUATION)}]")  # English has curly quotes
 _SAMPLE = 5_000_000  # characters of each corpus that are counted
-_CHARACTERS = 2 / 3  # of the new tokens at most, chosen first: a word is no use without them
 _OWN_FILES = ["*.safetensors*", "tokenizer*", "*config.json"]
 _NEW_TOKENS = "anchilm-new-tokens.txt"
 
@@ -65,7 +63,7 @@ def _pieces_tokenizer(tokenizer: Any) -> Tokenizer:
 
 
 def choose_tokens(corpora: Iterable[Corpus], old: Tokenizer, size: int) -> list[str]:
-    """Choose the characters, and then the words, that save the most tokens."""
+    """Choose the characters and words that save the most tokens."""
     words: Counter[str] = Counter()
     for corpus in corpora:
         read = 0
@@ -79,11 +77,11 @@ def choose_tokens(corpora: Iterable[Corpus], old: Tokenizer, size: int) -> list[
         for character in word:
             characters[character] += count
 
-    def best(savings: dict[str, int], count: int) -> list[str]:
-        ranked = sorted(savings, key=lambda token: (-savings[token], token))
-        pieces = (len(old.encode(token, add_special_tokens=False).ids) for token in ranked)
-        return list(itertools.islice(itertools.compress(ranked, (n > 1 for n in pieces)), count))
+    def pieces(text: str) -> int:
+        return len(old.encode(text, add_special_tokens=False).ids)
 
-    chosen = best(characters, round(size * _CHARACTERS))
-    longer = {word: count * (len(word) - 1) for word, count in words.items() if len(word) > 1}
-    return chosen + best(longer, size - len(chosen))
+    savings = {c: count * (pieces(c) - 1) for c, count in characters.items()}
+    # A word saves only what is left once its characters are tokens.
+    longer = (word for word in words if len(word) > 1 and pieces(word) > 1)
+    savings |= {word: words[word] * (len(word) - 1) for word in longer}
+    return sorted(filter(savings.get, savings), key=lambda token: (-savings[token], token))[:size]
