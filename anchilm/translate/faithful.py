@@ -20,6 +20,10 @@ from anchilm.translate.draft import Draft
 from anchilm.translate.model import Model
 
 _AT_MARKS = re.compile(f'(?=[{OPENERS}("])|(?<=[{CLOSERS})])')
+# 学而第一, 金楼子卷一, or the dynasty in a byline: a model would make a sentence of these.
+_LABEL = re.compile(
+    r"\w{0,10}[卷篇第]之?[一二三四五六七八九十百上中下]+" "|[秦汉魏晋宋齐梁陈隋唐辽金元明清]"
+)
 _SHARES_AT_ONCE = 3
 
 
@@ -47,7 +51,8 @@ class Faithful:
         drafts = []
         for text in dict.fromkeys(texts):
             draft = Draft(text, self._model.knows)
-            if has_han(spans.replace(draft.core, draft.spans, itertools.repeat(""))):
+            shown = spans.replace(draft.core, draft.spans, itertools.repeat(""))
+            if has_han(shown) and not _LABEL.fullmatch(text):
                 drafts.append(draft)
             else:
                 done[text] = Outcome(text)

@@ -49,6 +49,14 @@ def test_lines_indents_and_foreign_text_are_kept(translator):
     assert translator.translate([]) == [] and translator.translate("") == ""
 
 
+def test_numbered_titles_are_not_made_into_sentences(translator):
+    assert translator.translate(["學而第一", "金樓子卷之十二", "梁"]) == [
+        "学而第一",
+        "金楼子卷之十二",
+        "梁",
+    ]
+
+
 def test_traditional_output(translator):
     result = translator.translate("太后曰：「趙雲何在？」", script="traditional")
     assert result.startswith("太后") and "「" in result and "趙雲" in result
