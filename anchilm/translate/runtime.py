@@ -12,7 +12,6 @@ from anchilm.errors import AnchiLMError
 
 _BATCH_TOKENS = 1280  # source tokens times the beam, on a CPU
 _GPU_BATCHES = 20  # times as large
-_LENGTH_PENALTY = 1.5  # at 1, translations leave more words as they are; at 2, they invent more
 
 
 class Hypothesis(NamedTuple):
@@ -100,8 +99,6 @@ class Runtime:
                     [sources[index] for index in batch],
                     beam_size=beam,
                     num_hypotheses=hypotheses,
-                    length_penalty=_LENGTH_PENALTY,
-                    patience=2 if beam == 2 else 1,  # or the two shortest end the search
                     max_input_length=0,
                     max_decoding_length=min(longest + 1, positions - 1),
                     disable_unk=True,
@@ -111,10 +108,7 @@ class Runtime:
             except RuntimeError as error:
                 raise AnchiLMError(f"CTranslate2 failed: {error}") from None
             for index, result in zip(batch, found, strict=True):
-                results[index] = [
-                    Hypothesis(tokens, score * (len(tokens) + 1) ** (_LENGTH_PENALTY - 1))
-                    for tokens, score in zip(result.hypotheses, result.scores, strict=True)
-                ]
+                results[index] = list(map(Hypothesis, result.hypotheses, result.scores))
 
         self.each(search, list(self.batches(sources, _BATCH_TOKENS // beam)))
         return results
