@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from anchilm.text.script import Script
 from anchilm.text.spans import replace
 
-DOUBTFUL_BELOW = 0.4
+DOUBTFUL_BELOW = 0.5  # about a tenth of the validation sentences, for the built-in model
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
