@@ -3,14 +3,16 @@
 import re
 
 from anchilm.text import spans
-from anchilm.text.characters import character_pairs, han_only
+from anchilm.text.characters import HAN, character_pairs, han_only
 from anchilm.text.codec import UNKNOWN
 from anchilm.text.spans import Span
 from anchilm.translate.runtime import longest_translation
 
 _STUTTER = re.compile(r"(.{1,12}?)\1{2}")
-_ECHO = re.compile(r"(.{5,24}?)\1")
+_ECHO = re.compile(r"(.{4,24}?)\1")
 _PARALLEL = re.compile(r"(..).{0,24}\1")  # a source that an echo may be true to
+_DOUBLED_WORD = re.compile(rf"([{HAN}]{{2,3}})、?\1")
+_DOUBLED = re.compile(r"(.{1,3})\1")  # a source such as 世世, which 一代一代 is true to
 # Whatever the source has of these is behind a placeholder, so the model has made them up.
 _INVENTED = re.compile(f"[0-9A-Za-z０-９□{UNKNOWN}]")
 
@@ -25,13 +27,15 @@ def is_broken(source: str, output: str) -> bool:
     old, new = han_only(source), han_only(output)
     if _STUTTER.search(new) and not _STUTTER.search(old):
         return True
+    if _DOUBLED_WORD.search(output) and not _DOUBLED.search(old):
+        return True
     return bool(_ECHO.search(new)) and not _PARALLEL.search(old)
 
 
 def missing(source: str, translation: str, copied: frozenset[str]) -> list[Span]:
     """Find the source's dates, numbers and names that a translation does not keep."""
     lost = spans.changed_dates(source, translation) + spans.changed_numbers(source, translation)
-    for kept in sorted(copied.intersection([*source, *character_pairs(source)])):
+    for kept in copied.intersection([*source, *character_pairs(source)]):
         if kept not in translation:
             lost += [match.span() for match in re.finditer(re.escape(kept), source)]
     return lost
