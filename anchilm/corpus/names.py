@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from anchilm.corpus.selection import Texts
 from anchilm.corpus.workers import Workers
-from anchilm.text.characters import character_pairs, han_only
+from anchilm.text.characters import character_pairs, han_only, in_twos
 
 _EVIDENCE = 4  # sources that a pair must be seen in
 _KEPT = 0.9  # the share of their targets that must keep it
@@ -21,7 +21,7 @@ def copied_pairs(pairs: Texts, workers: Workers) -> str:
     lost.sort()
     seen = keeping + np.searchsorted(lost, codes, "right") - np.searchsorted(lost, codes)
     text = codes[(seen >= _EVIDENCE) & (keeping >= _KEPT * seen)].tobytes().decode(_CODE)
-    return "".join(pair for pair in character_pairs(text)[::2] if han_only(pair) == pair)
+    return "".join(pair for pair in in_twos(text) if han_only(pair) == pair)
 
 
 def _kept_and_lost(_: int, chunk: Texts) -> list[NDArray[np.uint64]]:

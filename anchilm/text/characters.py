@@ -42,6 +42,11 @@ def character_pairs(text: str) -> list[str]:
     return list(map(operator.add, text, text[1:]))
 
 
+def in_twos(text: str) -> list[str]:
+    """Cut text that is pairs of characters, one after another, into those pairs."""
+    return list(map(operator.add, text[::2], text[1::2]))
+
+
 def normalise(text: str) -> str:
     """Give Simplified script, curly quotes, full-width punctuation and single spaces."""
     text = " ".join(simplify(text).translate(_FORMS).split())

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from anchilm.text.characters import character_pairs
+from anchilm.text.characters import in_twos
 from anchilm.text.script import Script, simplify, traditional
 from anchilm.text.spans import PLACEHOLDERS
 from anchilm.text.subwords import JOINER, Subwords
@@ -39,7 +39,7 @@ class TextSettings:
 
     def kept(self) -> frozenset[str]:
         """List the characters and pairs of characters that a translation must keep."""
-        return frozenset([*self.copied, *character_pairs(self.copied_pairs)[::2]])
+        return frozenset([*self.copied, *in_twos(self.copied_pairs)])
 
     def words(self, text: str, side: Side) -> list[str]:
         """Cut normalised text into words of the working script."""

@@ -7,7 +7,7 @@ sentence, such a name is a guess.
 import re
 
 _CLAUSE_START = "(?<![^，。；：？！“ ])"
-_DYNASTY = f"(?:{_CLAUSE_START}后|[北南东西刘])?[秦汉魏晋宋齐梁陈周隋唐辽金元明清]"
+DYNASTY = f"(?:{_CLAUSE_START}后|[北南东西刘])?[秦汉魏晋宋齐梁陈周隋唐辽金元明清]"
 _STATE = "[齐楚秦赵魏韩燕吴越晋周宋鲁郑卫陈蔡曹梁汉]"
 _POSTHUMOUS = "[文武景明宣元成哀平安顺桓灵献惠炀高昭章和冲质殇怀愍穆康恭庄襄僖闵隐定悼厉威简孝]"
 # Each look-ahead lists the ordinary words that the title would be the start of, such as 宗庙.
@@ -17,7 +17,7 @@ _TEMPLE_NAME = (
     "(?![族室庙旨派法教师亲社伯])"
 )
 _EMPEROR = re.compile(
-    f"(?:{_DYNASTY})??(?:(?P<temple>{_TEMPLE_NAME})(?:皇帝)?"
+    f"(?:{DYNASTY})??(?:(?P<temple>{_TEMPLE_NAME})(?:皇帝)?"
     f"|[光太道神]?(?P<style>{_POSTHUMOUS}{{1,2}}|[黄尧舜])帝(?![王业位国室都京号]))"
 )
 _LORD = re.compile(
