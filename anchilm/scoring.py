@@ -8,9 +8,11 @@ from typing import Any
 
 from sacrebleu.metrics import BLEU, CHRF
 
+from anchilm.corpus.pair import Pair
 from anchilm.corpus.readers import read_table
 from anchilm.errors import AnchiLMError
 from anchilm.files import file_lines
+from anchilm.text.characters import han_only
 from anchilm.text.script import merge_scripts
 from anchilm.text.subwords import JOINER
 from anchilm.text.words import jieba_tokenizer
@@ -87,18 +89,38 @@ def _measure(metric: Any, systems: list[list[str]], wanted: list[str], suffix: s
     ]
 
 
-def read_texts(path: Path, *, references: bool) -> list[str]:
-    """Read plain lines, a table's last column, or fairseq-generate's hypotheses or references."""
+def read_texts(path: Path, *, references: bool) -> tuple[list[str], list[Pair]]:
+    """Read plain lines, a table's last column, or fairseq-generate's hypotheses or references.
+
+    A table's rows are given too.
+    """
     if path.suffix.lower() in (".csv", ".xlsx", ".jsonl"):
-        return [pair.target for pair in read_table(path)]
+        return _table(path)
     lines = list(file_lines(path))
     generated = [match for line in lines if (match := _GENERATED.fullmatch(line))]
     if any(match[1] in "HD" for match in generated):
-        return _generated(generated, "T" if references else "DH", path)
+        return _generated(generated, "T" if references else "DH", path), []
     filled = [line for line in lines if line.strip()]
     if 2 * sum("\t" in line.lstrip() for line in filled) > len(filled):
-        return [pair.target for pair in read_table(path)]
-    return lines
+        return _table(path)
+    return lines, []
+
+
+def _table(path: Path) -> tuple[list[str], list[Pair]]:
+    pairs = read_table(path)
+    return [pair.target for pair in pairs], pairs
+
+
+def _check_order(found: list[Pair], wanted: list[Pair]) -> None:
+    """Refuse rows that translate the references' sources, but in another order."""
+    ours, theirs = ([han_only(merge_scripts(p.source)) for p in rows] for rows in (found, wanted))
+    places = dict(zip(theirs, wanted, strict=True))
+    for pair, source, expected in zip(found, ours, theirs, strict=False):
+        if source and source != expected and (other := places.get(source)):
+            raise AnchiLMError(
+                f"{pair.origin}, line {pair.line}: this source is on line {other.line} of "
+                f"{other.origin}; put both files in the same order"
+            )
 
 
 def _generated(matches: list[re.Match[str]], kinds: str, path: Path) -> list[str]:
@@ -114,15 +136,16 @@ def _generated(matches: list[re.Match[str]], kinds: str, path: Path) -> list[str
 
 
 def score_files(systems: Sequence[Path], references: Path) -> list[dict[str, Score]]:
-    wanted = read_texts(references, references=True)
+    wanted, wanted_rows = read_texts(references, references=True)
     while wanted and not wanted[-1].strip():
         wanted.pop()
     if not wanted:
         raise AnchiLMError(f"{references} holds no references")
     found = [read_texts(path, references=False) for path in systems]
-    for path, lines in zip(systems, found, strict=True):
+    for path, (lines, rows) in zip(systems, found, strict=True):
+        _check_order(rows, wanted_rows)
         if len(lines) < len(wanted) or any(line.strip() for line in lines[len(wanted) :]):
             raise AnchiLMError(
                 f"{path} has {len(lines)} translations, but {references} has {len(wanted)}"
             )
-    return score([lines[: len(wanted)] for lines in found], wanted)
+    return score([lines[: len(wanted)] for lines, _ in found], wanted)

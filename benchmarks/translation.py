@@ -46,7 +46,7 @@ def _peers(model: str, test: Path, scratch: Path, rounds: int) -> None:
     table("Command", "sentences/s", "time, against the first", "char BLEU")
     for name, run in best.items():
         (scratch / "output").write_text(run.output, encoding="utf-8")
-        bleu = char_bleu(read_texts(scratch / "output", references=False), references)
+        bleu = char_bleu(read_texts(scratch / "output", references=False)[0], references)
         ratio = run.seconds / best["`anchilm translate`"].seconds
         row(name, len(sources) / run.seconds, f"{ratio:.2f}×", bleu)
 

@@ -62,3 +62,9 @@ def test_a_system_does_not_differ_from_itself():
 
     lines = ["国王很高兴。", "人民都很害怕。"]
     assert score([lines, lines], lines[::-1])[1]["char_bleu"].p_value == 1
+
+
+def test_tables_in_different_orders_are_refused(score):
+    rows = [f"遂伐齐。\t{WANTED[0]}", f"帝召之。\t{WANTED[1]}"]
+    message = score("\n".join(rows[::-1]), "\n".join(rows), run=refusal)
+    assert "line 1: this source is on line 2" in message
