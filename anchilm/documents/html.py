@@ -1,5 +1,6 @@
 """Write a self-contained page with source and translation side by side."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import Path
@@ -16,6 +17,9 @@ _LEGEND_ENGLISH = "Machine translation. ? marks a doubtful sentence, ! one left 
 
 
 def page(passages: Iterable[Passage], title: str, script: Script) -> Iterator[str]:
+    passages = iter(passages)
+    first = list(itertools.islice(passages, 1))
+    title = (first and first[0].book) or title
     language, legend, label = "zh-Hans", _LEGEND, _LABEL
     if script == "traditional":
         language, legend, label = "zh-Hant", traditional(_LEGEND), traditional(_LABEL)
@@ -27,7 +31,7 @@ def page(passages: Iterable[Passage], title: str, script: Script) -> Iterator[st
         f'<span lang="en">{_LEGEND_ENGLISH}</span></p>\n</header>\n<main>\n'
     )
     shown = None
-    for passage in passages:
+    for passage in itertools.chain(first, passages):
         rows = []
         for sentence, notes in passage.with_notes():
             reference = passage.place(sentence.start).page or passage.id

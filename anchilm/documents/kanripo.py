@@ -14,6 +14,7 @@ _MARKUP = re.compile(r"<(?:pb|md|img)[: ][^<>]*>|\([^()]*\)")
 _ENTITY = re.compile(r"&[A-Za-z0-9-]+;")
 _HEADING = re.compile(r"((?:<[^<>]*>¶?)*)\*+\s+")
 _NUMBERED = re.compile(r"\d+(\.\d+)+")
+_TITLE = "#+TITLE:"
 _INDENT = "\u3000"
 _LOOK_AHEAD = 200  # lines, from which the width of a full printed line is learnt
 _NARROWEST = 10  # characters in a full printed line
@@ -34,12 +35,14 @@ class _Reader:
 
     def __init__(self) -> None:
         self.full_width = 0
+        self.book: str | None = None
         self.page: str | None = None
         self.is_indented = False
         self.passage = Passage(text="", places=[])
 
     def close(self) -> Iterator[Passage]:
         passage, self.passage = self.passage, Passage(text="", places=[])
+        passage.book = self.book
         if passage.text.strip():
             passage.text = passage.text.rstrip()
             yield passage
@@ -48,6 +51,8 @@ class _Reader:
 
     def read(self, number: int, line: str) -> Iterator[Passage]:
         if line.startswith("#"):
+            if line.startswith(_TITLE):
+                self.book = line.removeprefix(_TITLE).strip()
             return
         if not line.strip():
             yield from self.close()

@@ -25,6 +25,7 @@ class Passage:
     text: str
     places: list[Place]
     kind: Kind = "text"
+    book: str | None = None  # the title that the input gives itself
     id: str | None = None  # of a table's row
     anchor: int = 0  # of a note: its offset in the passage that holds it
     notes: list["Passage"] = field(default_factory=list)

@@ -70,3 +70,8 @@ def test_html_stands_alone_and_keeps_text_as_text(write):
 def test_an_extension_that_would_lie_is_refused(write):
     with pytest.raises(AnchiLMError, match=r"cannot write \.docx"):
         write("王曰善。", "a.docx")
+
+
+def test_a_page_takes_the_books_own_title(write):
+    assert "<h1>試</h1>" in write(KANRIPO, "a.html")
+    assert "<h1>AnchiLM</h1>" in write("", "a.html")
