@@ -16,7 +16,8 @@ from anchilm.llm.loading import FIRST_NEW_TOKEN, load_model, load_tokenizer
 from anchilm.text.characters import HAN, PUNCTUATION
 from anchilm.text.words import cutter
 
-_CHINESE = re.compile(f"[{HAN}]+|[{re.sub('[“”‘’]', '', PUNCTUATION)}]")  # English has curly quotes
+_MARKS = re.sub("[“”‘’]", "", PUNCTUATION)  # English has curly quotes too
+_CLAUSE = re.compile(f"，?[{HAN}]+|[{_MARKS}]")
 _SAMPLE = 5_000_000  # characters of each corpus that are counted
 _OWN_FILES = ["*.safetensors*", "tokenizer*", "*config.json"]
 _NEW_TOKENS = "anchilm-new-tokens.txt"
@@ -63,13 +64,19 @@ def _pieces_tokenizer(tokenizer: Any) -> Tokenizer:
 
 
 def choose_tokens(corpora: Iterable[Corpus], old: Tokenizer, size: int) -> list[str]:
-    """Choose the characters and words that save the most tokens."""
+    """Choose the characters and words that save the most tokens.
+
+    A word that often starts a clause may take the comma before it, as English words take a space.
+    """
     words: Counter[str] = Counter()
+    openings: Counter[str] = Counter()
     for corpus in corpora:
         read = 0
         for document in corpus():
-            for run in _CHINESE.findall(document):
-                words.update(cutter("jieba")(run))
+            for first, *rest in map(cutter("jieba"), _CLAUSE.findall(document)):
+                words.update([first, *rest])
+                if first == "，" and rest:
+                    openings[first + rest[0]] += 1
             if (read := read + len(document)) > _SAMPLE:
                 break
     characters: Counter[str] = Counter()
@@ -84,4 +91,5 @@ def choose_tokens(corpora: Iterable[Corpus], old: Tokenizer, size: int) -> list[
     # A word saves only what is left once its characters are tokens.
     longer = (word for word in words if len(word) > 1 and pieces(word) > 1)
     savings |= {word: words[word] * (len(word) - 1) for word in longer}
+    savings |= {text: count for text, count in openings.items() if pieces(text) > 1}
     return sorted(filter(savings.get, savings), key=lambda token: (-savings[token], token))[:size]

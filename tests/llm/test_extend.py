@@ -22,7 +22,7 @@ def test_new_rows_are_means_and_old_rows_are_untouched(llamas, extended, kind):
     old, new = tokenizer_of(llamas[kind]), tokenizer_of(extended[kind])
     for before, after in zip(tables(llamas[kind]), tables(extended[kind]), strict=True):
         assert torch.equal(after[: len(before)], before)
-        for token in ("齐", "害怕"):
+        for token in ("齐", "害怕", "，人民"):
             pieces = old.encode(token, add_special_tokens=False)[-len(token.encode()) :]
             (row,) = new.encode(token, add_special_tokens=False)
             torch.testing.assert_close(after[row], before[pieces].mean(0))
