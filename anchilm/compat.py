@@ -20,6 +20,7 @@ from fairseq.distributed import utils as distributed
 from fairseq.file_io import PathManager
 from fairseq.models import distributed_fairseq_model
 from fairseq.optim.adam import FairseqAdam
+from fairseq.trainer import Trainer
 
 from anchilm.checkpoint import allow_plain_data
 from anchilm.errors import AnchiLMError
@@ -35,6 +36,7 @@ def apply() -> None:
     _forbid_eval()
     _copy_checkpoints_atomically()
     _leave_finished_runs()
+    _check_resumed_dictionary()
     _keep_last_batch()
     _fuse_adam()
     _allow_cpu_ranks()
@@ -118,6 +120,19 @@ def _leave_finished_runs() -> None:
         return state
 
     checkpoint_utils.load_checkpoint = load_unless_finished
+
+
+def _check_resumed_dictionary() -> None:
+    """fairseq would resume on any dictionary of the same size, with every token's sense changed."""
+    load = Trainer.load_checkpoint
+
+    def load_checked(self: Any, filename: str, *args: Any, **options: Any) -> Any:
+        if "anchilm" in self.task.state_dict() and os.path.isfile(filename):
+            state = torch.load(filename, map_location="cpu", weights_only=True, mmap=True)
+            self.task.load_state_dict(state.get("task_state") or {})
+        return load(self, filename, *args, **options)
+
+    Trainer.load_checkpoint = load_checked
 
 
 def _keep_last_batch() -> None:
