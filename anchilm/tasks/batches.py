@@ -11,6 +11,17 @@ from numpy.typing import NDArray
 Indices = NDArray[np.int64]
 
 _MOST_PADDING = 3  # a batch's attention grid may be this many times --max-tokens
+_MISALIGNED = 0.04  # the share of targets that are long because they hold another sentence too
+
+
+def fullest(sources: Indices, targets: Indices, share: float) -> Indices:
+    """Choose, among sources of each length, the share that has the longest targets."""
+    order = np.lexsort((np.random.random(len(sources)), targets, sources))
+    lengths = sources[order]
+    first, end = np.searchsorted(lengths, lengths), np.searchsorted(lengths, lengths, "right")
+    longer = (end - np.arange(len(order)) - 1) / (end - first)  # the share above each pair
+    skipped = np.floor(_MISALIGNED * (end - first)) / (end - first)
+    return order[(skipped <= longer) & (longer < skipped + share)]
 
 
 class PackedPairs(LanguagePairDataset):
@@ -20,9 +31,14 @@ class PackedPairs(LanguagePairDataset):
     save little, and would give every sentence of a batch the same place to end.
     """
 
+    share = 1.0  # of the pairs that are trained on; see `fullest`
+
     def ordered_indices(self) -> Indices:
         rough = self.num_tokens_vec(np.arange(len(self))) * np.random.uniform(0.8, 1.2, len(self))
-        return np.lexsort((rough, self.src_sizes))
+        order = np.lexsort((rough, self.src_sizes))
+        if self.share == 1:
+            return order
+        return order[np.isin(order, fullest(self.src_sizes, self.tgt_sizes, self.share))]
 
     def batch_by_size(
         self,

@@ -30,6 +30,10 @@ class AnchiLMTranslationConfig(TranslationConfig):
     bpe_dropout: float = field(
         default=0.0, metadata={"help": "draw BPE-dropout afresh each epoch, at this rate"}
     )
+    fullest: float = field(
+        default=1.0,
+        metadata={"help": "train on this share of the pairs: those most fully translated"},
+    )
     seed: int = II("common.seed")
 
 
@@ -69,6 +73,8 @@ class AnchiLMTranslationTask(TranslationTask):
             folder = DataFolder(path, cfg.source_lang, cfg.target_lang)
             if not 0 <= cfg.bpe_dropout < 1:
                 raise AnchiLMError("--bpe-dropout must be from 0 to below 1")
+            if not 0 < cfg.fullest <= 1:
+                raise AnchiLMError("--fullest must be above 0 and at most 1")
             if cfg.bpe_dropout and not folder.codec.settings.merges:
                 raise AnchiLMError(f"--bpe-dropout needs BPE merges, and {path} has none")
         cfg.source_lang, cfg.target_lang = folder.source, folder.target
@@ -107,11 +113,29 @@ class AnchiLMTranslationTask(TranslationTask):
         sides = self.sides(split, epoch)
         if split != self.cfg.train_subset:
             self.datasets[split] = self.pairs(LanguagePairDataset, *sides)
-        elif self.cfg.bpe_dropout:
+            return
+        if self.cfg.bpe_dropout:
             self.datasets[split] = self.pairs(RedrawnPairs, *sides)
             self.datasets[split].redraw = self.cut_again
         else:
             self.datasets[split] = self.pairs(PackedPairs, *sides)
+        self.datasets[split].share = self.cfg.fullest
+
+    def filter_indices_by_size(
+        self,
+        indices: Any,
+        dataset: Any,
+        max_positions: Any = None,
+        ignore_invalid_inputs: bool = False,
+    ) -> Any:
+        kept = super().filter_indices_by_size(indices, dataset, max_positions, True)
+        if len(kept) < len(indices) and not ignore_invalid_inputs:
+            with user_errors():
+                raise AnchiLMError(
+                    f"sentence {min(set(indices) - set(kept)) + 1} has more tokens than the model "
+                    "has positions: cut it, or give --skip-invalid-size-inputs-valid-test"
+                )
+        return kept
 
     def pairs(self, kind: type[LanguagePairDataset], source: Any, target: Any) -> Any:
         sizes = None if target is None else target.sizes

@@ -5,7 +5,18 @@ import subprocess
 
 import pytest
 import torch
-from support import PLUGIN, ROOT, anchilm, fairseq, generated, python, refusal, toy_pairs, train
+from support import (
+    PLUGIN,
+    ROOT,
+    anchilm,
+    fairseq,
+    generated,
+    python,
+    refusal,
+    toy_pairs,
+    train,
+    write_pairs,
+)
 
 from anchilm import AnchiLMError, checkpoint
 from anchilm.scoring import word_bleu
@@ -63,6 +74,23 @@ class Trap:
 
     def __reduce__(self):
         return os.mkdir, (str(self.path),)
+
+
+def test_a_run_does_not_resume_on_another_dictionary_of_its_size(tmp_path):
+    pairs = toy_pairs(100)
+    changed = [[side.replace("齐", "晋") for side in pair] for pair in pairs]
+    for name, rows in (("a", pairs), ("b", changed)):
+        corpus = write_pairs(tmp_path / f"{name}.tsv", rows)
+        anchilm("prepare", corpus, "--characters", "--out", tmp_path / name)
+    train(tmp_path / "a", tmp_path / "run")
+    with pytest.raises(AnchiLMError, match="not trained with the dictionary"):
+        train(tmp_path / "b", tmp_path / "run", "--max-update 3")
+
+
+def test_an_over_long_line_is_named(bpe_data, trained, tmp_path):
+    (tmp_path / "input").write_text("王，" * 600, encoding="utf-8")
+    with pytest.raises(AnchiLMError, match="sentence 1 has more tokens"):
+        fairseq("interactive", bpe_data, *PLUGIN, "--path", trained, "--input", tmp_path / "input")
 
 
 def test_a_checkpoint_cannot_run_code_by_pickle(bpe_data, trained, tmp_path):
@@ -145,6 +173,22 @@ def test_recipes_run_with_overrides(bpe_data, tmp_path, monkeypatch, recipe):
     cfg = checkpoint.load(tmp_path / "checkpoint_last.pt")["cfg"]
     assert cfg["criterion"]["rdrop_alpha"] == (5 if recipe in ("rdrop", "combined") else 0)
     assert cfg["optimization"]["max_update"] == 1
+
+
+def test_the_last_stage_goes_on_from_a_checkpoint(bpe_data, trained, tmp_path):
+    options = [
+        "--arch",
+        "anchilm_tiny",
+        "--max-update",
+        "1",
+        "--lr",
+        "1e-6",
+        "--finetune-from-model",
+    ]
+    subprocess.run([ROOT / "examples/fuller.sh", bpe_data, tmp_path, *options, trained], check=True)
+    before, after = map(checkpoint.load, (trained, tmp_path / "checkpoint_last.pt"))
+    assert after["cfg"]["task"]["fullest"] == 0.5
+    torch.testing.assert_close(after["model"], before["model"], atol=1e-4, rtol=0)
 
 
 def test_a_finished_run_is_left_as_it_is(bpe_data, tmp_path):
