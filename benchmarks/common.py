@@ -6,12 +6,14 @@ import tempfile
 import time
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from anchilm.corpus.readers import read_table
 
 ROOT = Path(__file__).resolve().parent.parent
 PLUGIN = ROOT / "anchilm"
+
+Item = TypeVar("Item")
 
 
 class Run(NamedTuple):
@@ -23,6 +25,11 @@ class Run(NamedTuple):
 def sides(path: Path) -> tuple[list[str], list[str]]:
     pairs = list(read_table(path))
     return [pair.source for pair in pairs], [pair.target for pair in pairs]
+
+
+def spaced(items: Sequence[Item], count: int) -> Sequence[Item]:
+    """Take evenly spaced items, since a test set may be in the order of its books."""
+    return items[:: max(1, len(items) // count)][:count]
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> Path:

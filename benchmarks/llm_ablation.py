@@ -12,8 +12,9 @@ from anchilm.llm.examples import NO_LOSS, collate, translation_examples
 from anchilm.llm.loading import load_model, load_tokenizer
 from anchilm.llm.translating import Llm
 from anchilm.scoring import score
+from anchilm.tables import tab_line
 from benchmarks import experiment
-from benchmarks.common import row, sides, table
+from benchmarks.common import row, sides, spaced, table, write_lines
 from benchmarks.experiment import step
 from benchmarks.llm import generate
 
@@ -94,16 +95,20 @@ def main() -> None:
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M")
     parser.add_argument("--seconds", type=float, default=1200, help="of training, per row")
     parser.add_argument("--lr", type=float, default=5e-4)
+    parser.add_argument("--sentences", type=int, default=500, help="to test on, evenly spaced")
     args = parser.parse_args()
-    pairs, (sources, references), rows = experiment.sample(args), sides(args.test), []
+    pairs, rows = experiment.sample(args), []
+    sources, references = (spaced(side, args.sentences) for side in sides(args.test))
+    held = spaced(read_table(args.valid), args.sentences // 2)
+    valid = write_lines(args.out / "valid.tsv", (tab_line(pair[:2]) for pair in held))
     for name, (start, seconds) in _starts(args, pairs).items():
-        options = "--valid", args.valid, "--model", start, "--lr", args.lr
+        options = "--valid", valid, "--model", start, "--lr", args.lr
         model = _train(args.out / name, seconds, "finetune", pairs, *options)
         exported = args.out / f"{name}-exported"
         step(exported, "anchilm", "export", model, "--out", exported)
         outputs = generate(Llm(exported, beam=None, device="auto"), load_tokenizer(model), sources)
         scores = score([outputs], references)[0]
-        loss = _loss_per_character(model, args.valid)
+        loss = _loss_per_character(model, valid)
         rows.append((name, loss, scores["char_bleu"].score, scores["chrf2"].score))
     table("Row", "validation loss, nats a character", "char BLEU", "chrF2")
     for cells in rows:
