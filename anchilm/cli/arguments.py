@@ -27,9 +27,8 @@ def _columns(text: str) -> list[str]:
     return names
 
 
-def add_corpus_options(parser: argparse.ArgumentParser, *, columns: bool = True) -> None:
+def add_corpus_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    if columns:
-        add("--columns", metavar="SOURCE,TARGET", type=_columns, help="names, or numbers from 1")
+    add("--columns", metavar="SOURCE,TARGET", type=_columns, help="names, or numbers from 1")
     add("--no-clean", dest="clean", action="store_false", help="neither repair nor drop pairs")
     add("--seed", type=whole_number(0, 2**32 - 1), default=1, help="default: 1")

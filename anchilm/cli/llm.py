@@ -3,7 +3,6 @@
 import argparse
 import dataclasses
 import sys
-from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -35,11 +34,11 @@ def _weights(text: str) -> list[float]:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     commands = parser.add_subparsers(dest="step", metavar="STEP", required=True)
     steps = {name: commands.add_parser(name, help=summary) for name, summary in _STEPS.items()}
-    for name, step in steps.items():
+    for step in steps.values():
         step.add_argument("inputs", metavar="INPUT", nargs="+", type=Path)
         step.add_argument("--model", metavar="NAME", required=True, help="a hub name or a folder")
         step.add_argument("--out", metavar="DIR", type=Path, required=True)
-        add_corpus_options(step, columns=name == "finetune")
+        add_corpus_options(step)
     add = steps["extend"].add_argument
     add("--tokens", type=_COUNT, default=9180, help="how many to add (default: 9180)")
     add("--init", choices=["decomp", "random"], default="decomp", help="default: DecompInit")
@@ -47,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--weights", type=_weights, help="one per corpus; parallel text is two (default: equal)")
     add = steps["finetune"].add_argument
     add("--valid", metavar="FILE", nargs="+", type=Path, default=[], help="default: set aside")
-    add("--epochs", type=_positive, help="default: 5")
+    add("--epochs", type=_positive, help="default: 5; --steps overrides it")
     for name in ("pretrain", "finetune"):
         add = steps[name].add_argument
         add("--steps", type=_COUNT, default=1000 if name == "pretrain" else None, help="updates")
@@ -69,8 +68,10 @@ def _extend(args: argparse.Namespace) -> None:
     from anchilm.llm.corpora import read_all
     from anchilm.llm.extend import extend
 
-    corpora = read_all(args.inputs, clean=args.clean, seed=args.seed).values()
-    added = extend(args.model, corpora, args.out, size=args.tokens, init=args.init, seed=args.seed)
+    corpora = read_all(args.inputs, columns=args.columns, clean=args.clean, seed=args.seed)
+    added = extend(
+        args.model, corpora.values(), args.out, size=args.tokens, init=args.init, seed=args.seed
+    )
     print(f"wrote {args.out}: {len(added):,} new tokens")
 
 
@@ -82,7 +83,8 @@ def _start(args: argparse.Namespace) -> tuple[Any, Any]:
     settings = Settings(**{name: value for name, value in given if value is not None})
     tokenizer = load_tokenizer(args.model)
     data = {name: vars(args).get(name) for name in ("weights", "length", "columns", "clean")}
-    claim_out(settings, args.step, args.inputs, **data)
+    inputs = [*args.inputs, *vars(args).get("valid", [])]
+    claim_out(settings, args.step, inputs, tokenizer, **data)
     return settings, tokenizer
 
 
@@ -98,7 +100,7 @@ def _pretrain(args: argparse.Namespace) -> None:
     from anchilm.llm.examples import Mixture, validation_blocks
 
     settings, tokenizer = _start(args)
-    corpora = read_all(args.inputs, clean=args.clean, seed=args.seed)
+    corpora = read_all(args.inputs, columns=args.columns, clean=args.clean, seed=args.seed)
     weights = args.weights or [1] * len(corpora)
     if len(weights) != len(corpora):
         raise AnchiLMError(f"--weights needs one number for each of {', '.join(corpora)}")
@@ -119,8 +121,6 @@ def _finetune(args: argparse.Namespace) -> None:
     selection = read_parallel(
         args.inputs, args.valid, columns=args.columns, clean=args.clean, seed=args.seed
     )
-    for reason, count in Counter(reason for _, reason in selection.rejected).most_common():
-        print(f"dropped {count:,}: {reason}", file=sys.stderr)
     splits = []
     for name in ("train", "valid"):
         examples, too_long = translation_examples(tokenizer, selection.splits[name], args.length)

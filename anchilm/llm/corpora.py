@@ -5,6 +5,8 @@ import itertools
 import lzma
 import random
 import re
+import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
@@ -16,7 +18,7 @@ from anchilm.corpus.teaching import spaces_to_quotes
 from anchilm.corpus.workers import Workers
 from anchilm.errors import AnchiLMError
 from anchilm.files import file_lines, read_lines
-from anchilm.text.characters import HAN, PUNCTUATION
+from anchilm.text.characters import HAN, PUNCTUATION, has_han, normalise
 
 Corpus = Callable[[], Iterator[str]]  # each call starts its documents anew
 
@@ -31,6 +33,8 @@ def read_parallel(
     selection = select(
         inputs, {"valid": valid}, columns=columns, clean=clean, seed=seed, workers=workers
     )
+    for reason, count in Counter(reason for _, reason in selection.rejected).most_common():
+        print(f"dropped {count:,}: {reason}", file=sys.stderr)
     for pairs in selection.splits.values():
         for number, pair in enumerate(pairs):
             if " " in pair.source or " " in pair.target:
@@ -44,17 +48,22 @@ def unspaced(text: str) -> str:
     return _SPACE.sub("", text)
 
 
-def read_corpora(path: Path, *, clean: bool, seed: int) -> dict[str, Corpus]:
+def as_shown(text: str) -> str:
+    """Give Chinese text in the form that translation uses. Other text stays as it is."""
+    return unspaced(normalise(text)) if has_han(text) else text
+
+
+def read_corpora(path: Path, *, columns: Columns, clean: bool, seed: int) -> dict[str, Corpus]:
     """Give a plain text as one corpus, and parallel text as a Classical and a Modern one."""
     name = path.name.partition(".")[0]
     if is_tree(path):
         files = text_files(path)
         if not any(file.endswith(f"/{SIDES[0]}") for file in files):
-            return {name: _shuffled([line for lines in files.values() for line in lines], seed)}
+            return {name: _shuffled(list(map(as_shown, itertools.chain(*files.values()))), seed)}
         del files
     elif path.suffix == ".xz" or is_one_side(path):
-        return {name: functools.partial(_streamed, path)}
-    pairs = read_parallel([path], [], columns=None, clean=clean, seed=seed).splits["train"]
+        return {name: lambda: map(as_shown, _streamed(path))}
+    pairs = read_parallel([path], [], columns=columns, clean=clean, seed=seed).splits["train"]
     runs = [pairs[start : start + _SENTENCES] for start in range(0, len(pairs), _SENTENCES)]
     return {
         f"{name}-classical": _shuffled(
@@ -80,9 +89,11 @@ def _streamed(path: Path) -> Iterator[str]:
         raise AnchiLMError(f"{path} is damaged, or is not an xz file") from None
 
 
-def read_all(paths: Sequence[Path], *, clean: bool, seed: int) -> dict[str, Corpus]:
-    found = itertools.chain(*(read_corpora(path, clean=clean, seed=seed).items() for path in paths))
+def read_all(
+    paths: Sequence[Path], *, columns: Columns, clean: bool, seed: int
+) -> dict[str, Corpus]:
     corpora: dict[str, Corpus] = {}
-    for name, corpus in found:
-        corpora[f"{name}-{len(corpora) + 1}" if name in corpora else name] = corpus
+    for path in paths:
+        for name, corpus in read_corpora(path, columns=columns, clean=clean, seed=seed).items():
+            corpora[f"{name}-{len(corpora) + 1}" if name in corpora else name] = corpus
     return corpora

@@ -1,6 +1,7 @@
 """Training examples: packed blocks for pre-training, and prompts with targets for fine-tuning."""
 
 import itertools
+import math
 import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -16,6 +17,7 @@ Example = dict[str, list[int]]
 
 NO_LOSS = -100
 _HELD_OUT_EVERY, _HELD_OUT_AMONG = 20, 2000  # documents
+_VALIDATED = 8192  # tokens of each corpus
 _SHUFFLED = 10_000  # documents held at once
 
 
@@ -57,7 +59,8 @@ def _blocks(tokenizer: Any, documents: Iterable[str], length: int) -> Iterator[E
 
 def validation_blocks(tokenizer: Any, name: str, corpus: Corpus, length: int) -> list[Example]:
     first = enumerate(itertools.islice(corpus(), _HELD_OUT_AMONG))
-    blocks = list(_blocks(tokenizer, (text for n, text in first if _is_held_out(n)), length))
+    held = _blocks(tokenizer, (text for n, text in first if _is_held_out(n)), length)
+    blocks = list(itertools.islice(held, math.ceil(_VALIDATED / length)))
     if not blocks:
         raise AnchiLMError(f"{name} has too little text to train on: it needs two lines or more")
     return blocks

@@ -4,7 +4,9 @@ import dataclasses
 import json
 import math
 import os
+import re
 import sys
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,12 +42,15 @@ class Settings:
     seed: int = 1
 
 
-def claim_out(settings: Settings, step: str, inputs: Sequence[Path], **options: object) -> None:
+def claim_out(
+    settings: Settings, step: str, inputs: Sequence[Path], tokenizer: Any, **options: object
+) -> None:
     """Refuse a folder that holds anything but an earlier attempt at this same run."""
     out, record = settings.out, settings.out / "checkpoints" / "anchilm-run.json"
     run = {
         "step": step,
-        "inputs": [checksum(path) if path.is_file() else str(path) for path in inputs],
+        "inputs": list(map(_checksums, inputs)),
+        "vocabulary": zlib.crc32(json.dumps(tokenizer.get_vocab(), sort_keys=True).encode()),
         **{k: v for k, v in dataclasses.asdict(settings).items() if k not in _MAY_CHANGE},
         **options,
     }
@@ -61,6 +66,11 @@ def claim_out(settings: Settings, step: str, inputs: Sequence[Path], **options: 
     record.parent.mkdir(parents=True, exist_ok=True)
     with writing_file(record) as stream:
         json.dump(run, stream)
+
+
+def _checksums(path: Path) -> list[int]:
+    files = sorted(path.rglob("*.txt")) if path.is_dir() else [path]
+    return [checksum(file) for file in files if file.is_file()]
 
 
 def _last_checkpoint(folder: Path) -> str | None:
@@ -137,7 +147,9 @@ def train(settings: Settings, tokenizer: Any, examples: Any, validation: Any) ->
     if last := _last_checkpoint(checkpoints):
         print(f"resuming from {last}", file=sys.stderr)
     trainer.train(resume_from_checkpoint=last)
-    losses = {name: value for name, value in trainer.evaluate().items() if name.endswith("loss")}
+    # The Trainer has validated at its last step, and the latest value of each name wins.
+    logged = (item for entry in trainer.state.log_history for item in entry.items())
+    losses = {name: value for name, value in logged if re.fullmatch("eval_.*loss", name)}
     if not all(map(math.isfinite, losses.values())):
         raise AnchiLMError("training diverged: start again in a new folder with a lower --lr")
     # Every process takes part in gathering sharded weights.
@@ -145,6 +157,6 @@ def train(settings: Settings, tokenizer: Any, examples: Any, validation: Any) ->
     if trainer.is_world_process_zero():
         finished = trainer.model.merge_and_unload() if settings.lora else model
         finished.config.use_cache = True
+        tokenizer.save_pretrained(settings.out)  # first, so that a folder with weights is whole
         finished.save_pretrained(settings.out, state_dict=state)
-        tokenizer.save_pretrained(settings.out)
     return losses

@@ -54,10 +54,13 @@ class Llm:
         )
         prompts = [prompt_ids(self._tokenizer, _writable(source)) for source in sources]
         proposals = []
-        for (ids, score), texts in zip(self.generate(prompts), hidden, strict=True):
+        for (ids, score), draft, texts in zip(self.generate(prompts), drafts, hidden, strict=True):
             output = normalise(self._tokenizer.decode(ids))
             for placeholder in sorted(texts, key=lambda placeholder: -len(texts[placeholder])):
-                output = output.replace(texts[placeholder], placeholder, 1)
+                form = "《{}》" if f"《{placeholder}》" in draft.masked else "{}"
+                output = output.replace(
+                    form.format(texts[placeholder]), form.format(placeholder), 1
+                )
             proposals.append([(output.replace(" ", ""), score)])
         return proposals
 

@@ -5,11 +5,12 @@ import subprocess
 
 import pytest
 import torch
-from support import anchilm, attempt, refusal, toy_pairs, write_pairs
+from support import ROOT, anchilm, attempt, refusal, toy_pairs, write_pairs
 
 from anchilm import Translator
 from anchilm.corpus.pair import Pair
 from anchilm.llm import translating
+from anchilm.llm.corpora import read_all
 from anchilm.llm.examples import NO_LOSS, Mixture, translation_examples
 from anchilm.llm.loading import FIRST_NEW_TOKEN, load_model, load_tokenizer
 
@@ -105,26 +106,47 @@ def test_a_run_resumes_past_a_half_written_checkpoint(extended, toy_corpus, tmp_
     torch.testing.assert_close(state(tmp_path / "b"), state(tmp_path / "a"))
 
 
-def test_two_processes_on_loopback(extended, toy_corpus, tmp_path, monkeypatch):
+def test_the_papers_recipe_in_two_processes(llamas, toy_corpus, tmp_path, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
+    # accelerate starts processes itself only for GPUs. Finding none, they train on the CPU.
+    (config := tmp_path / "accelerate.yaml").write_text(
+        "compute_environment: LOCAL_MACHINE\ndistributed_type: MULTI_GPU\nnum_processes: 2\n"
+        f"main_process_ip: 127.0.0.1\nmain_process_port: {port}\n"
+    )
+    monkeypatch.setenv("ACCELERATE_CONFIG", str(config))
     monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo")
-    launch = f"torchrun --nproc-per-node 2 --master-addr 127.0.0.1 --master-port {port} -m anchilm"
-    arguments = finetune(
-        toy_corpus, extended["bytes"], tmp_path, "--epochs 1 --batch-size 57 --lr 1e-2"
-    )
-    subprocess.run([*launch.split(), *arguments], check=True, timeout=300)
-    assert (tmp_path / "checkpoints/checkpoint-5/rng_state_1.pth").exists()  # 570 pairs, 114 a step
-    assert not torch.equal(
-        *(state(folder)["lm_head.weight"] for folder in (tmp_path, extended["bytes"]))
-    )
+    monkeypatch.setenv("MODEL", str(llamas["bytes"]))
+    monkeypatch.setenv("STEPS", "2")
+    monkeypatch.setenv("OPTIONS", "--length 64 --lr 1e-2 --batch-size 57 --accumulate 1")
+    recipe = [ROOT / "examples/llama-7b.sh", toy_corpus, toy_corpus, tmp_path]
+    subprocess.run(recipe, check=True, timeout=400)
+    assert (tmp_path / "model/checkpoints/checkpoint-5/rng_state_1.pth").exists()  # of 114 pairs
+    stages = (state(tmp_path / name) for name in ("extended", "pretrained", "general", "model"))
+    for before, after in itertools.pairwise(stages):
+        assert not torch.equal(before["lm_head.weight"], after["lm_head.weight"])
+
+
+def test_a_title_is_told_from_the_same_word(extended, monkeypatch):
+    target = "尚书令喜欢读《书》。"
+    answer = [(load_tokenizer(extended["bytes"]).encode(target), -0.1)]
+    monkeypatch.setattr(translating._Eager, "__call__", lambda _, prompts: answer * len(prompts))
+    assert Translator(extended["bytes"]).translate("尚书令好读《书》。") == target
+
+
+def test_plain_chinese_is_read_in_the_script_that_translation_uses(tmp_path):
+    (path := tmp_path / "book.txt").write_text("齊師 伐我。\nthe  cat\n", encoding="utf-8")
+    (corpus,) = read_all([path], columns=None, clean=True, seed=1).values()
+    assert list(corpus()) == ["齐师伐我。", "the  cat"]
 
 
 def test_another_runs_folder_is_neither_resumed_nor_replaced(extended, toy_corpus, tmp_path):
-    model, out = extended["bytes"], tmp_path / "out"
+    model, out = shutil.copytree(extended["bytes"], tmp_path / "model"), tmp_path / "out"
     anchilm(*finetune(toy_corpus, model, out, "--steps 1"))
     other = write_pairs(tmp_path / "other.tsv", toy_pairs(99))
     assert "differs in inputs, lr" in refusal(*finetune(other, model, out, "--steps 1 --lr 1"))
+    shutil.copytree(extended["sentencepiece"], model, dirs_exist_ok=True)
+    assert "differs in vocabulary" in refusal(*finetune(toy_corpus, model, out, "--steps 1"))
     assert "not made by" in refusal("llm", "extend", other, "--model", model, "--out", out)
 
 
