@@ -29,8 +29,8 @@ class System(NamedTuple):
 def _systems(bert: str, full_size: bool) -> dict[str, System]:
     small, layers = ("", "") if full_size else (_SMALL, _LOWER_LAYERS)
     return {
+        "three-copies": System("baseline", small),  # the others are compared with the first
         "baseline": System("baseline", small, "plain"),
-        "three-copies": System("baseline", small),
         "fresh-bpe-dropout": System("baseline", f"{small} --bpe-dropout 0.1", "plain"),
         "r-drop": System("rdrop", small),
         "span": System("denoising", small, noise="span"),
@@ -79,7 +79,7 @@ def main() -> None:
     table("System", "word BLEU", "char BLEU", "chrF2")
     for name, result in zip(outputs, score_files(list(outputs.values()), args.test), strict=True):
         scores = (result[metric] for metric in ("word_bleu", "char_bleu", "chrf2"))
-        row(name, *(f"{s.score:.1f} ± {s.interval or 0:.1f}" for s in scores))
+        row(name, *map(experiment.with_interval, scores))
     experiment.plot(curves, "updates", "validation loss, nats a token", args.out / "curves.png")
 
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from anchilm.corpus.readers import read_pairs
+from anchilm.scoring import Score
 from anchilm.tables import tab_line
 from benchmarks.common import write_lines
 
@@ -39,14 +40,23 @@ def sample(args: argparse.Namespace) -> Path:
 def step(name: Path, *command: object, **environment: str) -> Path:
     """Run a command unless it has finished before, and give the path of its log."""
     log, done = Path(f"{name}.log"), Path(f"{name}.done")
+    given = " ".join([*map(str, command), *environment.values()])
+    if done.exists() and done.read_text("utf-8") != given:
+        raise SystemExit(f"{name} was made with other settings: choose a new --out")
     if not done.exists():
         print(f"{name.name}: see {log}", flush=True)
         with log.open("ab") as stream:
             arguments, variables = list(map(str, command)), os.environ | environment
             if subprocess.call(arguments, stdout=stream, stderr=stream, env=variables):
                 raise SystemExit(f"{name.name} failed: see {log}")
-        done.touch()
+        done.write_text(given, "utf-8")
     return log
+
+
+def with_interval(score: Score) -> str:
+    """Write a score with its 95% interval, and the p-value of its difference from the first."""
+    chance = "" if score.p_value is None else f" (p = {score.p_value:.3f})"
+    return f"{score.score:.1f} ± {score.interval or 0:.1f}{chance}"
 
 
 def plot(curves: Curves, x: str, y: str, path: Path) -> None:

@@ -8,12 +8,13 @@ from typing import Any
 
 import torch
 
+from anchilm.llm.corpora import as_shown
 from anchilm.llm.export import export_llm
-from anchilm.llm.loading import load_tokenizer
+from anchilm.llm.loading import load_model, load_tokenizer
 from anchilm.llm.prompt import prompt_ids
 from anchilm.llm.translating import Llm
 from anchilm.scoring import score
-from benchmarks.common import row, sides, table
+from benchmarks.common import row, sides, spaced, table
 
 
 def tokens_per_character(tokenizer: Any, texts: list[str]) -> float:
@@ -23,7 +24,7 @@ def tokens_per_character(tokenizer: Any, texts: list[str]) -> float:
 
 def generate(model: Llm, tokenizer: Any, sources: list[str]) -> list[str]:
     """Give the model's own output, with none of the Translator's checks."""
-    generated = model.generate([prompt_ids(tokenizer, source) for source in sources])
+    generated = model.generate([prompt_ids(tokenizer, as_shown(source)) for source in sources])
     return [tokenizer.decode(ids) for ids, _ in generated]
 
 
@@ -35,7 +36,7 @@ def main() -> None:
     args = parser.parse_args()
     tokenizer, (sources, references) = load_tokenizer(args.model), sides(args.test)
     print(f"{tokens_per_character(tokenizer, sources + references):.2f} tokens a character")
-    sources, references = sources[: args.sentences], references[: args.sentences]
+    sources, references = spaced(sources, args.sentences), spaced(references, args.sentences)
     table("Engine", "sentences/s", "chrF2")
 
     def measure(name: str, model: Llm) -> None:
@@ -46,7 +47,7 @@ def main() -> None:
 
     eager: Any = Llm(args.model, beam=None, device="auto")
     for dtype in dict.fromkeys([eager.generate.model.dtype, torch.float32]):
-        eager.generate.model.to(dtype)
+        eager.generate.model = load_model(args.model, dtype).to(eager.generate.model.device)
         measure(f"transformers, {str(dtype).removeprefix('torch.')}", eager)
     with tempfile.TemporaryDirectory() as folder:
         export_llm(args.model, Path(folder), quantization="int8")

@@ -2,13 +2,17 @@
 
 import argparse
 import json
-import re
+import time
 from pathlib import Path
+from typing import Any
 
 import torch
 
+from anchilm.corpus.pair import Pair
 from anchilm.corpus.readers import read_table
-from anchilm.llm.examples import NO_LOSS, collate, translation_examples
+from anchilm.hardware import has_bfloat16, tune_cpu
+from anchilm.llm.corpora import as_shown
+from anchilm.llm.examples import NO_LOSS, Example, collate, translation_examples
 from anchilm.llm.loading import load_model, load_tokenizer
 from anchilm.llm.translating import Llm
 from anchilm.scoring import score
@@ -18,75 +22,97 @@ from benchmarks.common import row, sides, spaced, table, write_lines
 from benchmarks.experiment import step
 from benchmarks.llm import generate
 
+_BATCH, _BLOCK = 8, 128  # examples in an update, and tokens in a pre-training example
+_WEIGHTS = {"chinese": "1,1,0", "mixed": "2,2,1"}
 
-def _train(out: Path, seconds: float, *arguments: object) -> Path:
-    """Train for as many updates as a short probe says will fit."""
-    probe = out.with_name(f"{out.name}-probe")
-    log = step(probe, "anchilm", "llm", *arguments, "--steps", 10, "--out", probe)
-    rate = re.findall(r"train_steps_per_second': '?([\d.]+)", log.read_text("utf-8"))[-1]
-    steps = max(4, round(seconds * float(rate)))
-    step(
-        out,
-        "anchilm",
-        "llm",
-        *arguments,
-        "--steps",
-        steps,
-        "--save-steps",
-        steps // 4,
-        "--out",
-        out,
-    )
-    return out
+
+def _examples(model: object, pairs: list[Pair]) -> list[Example]:
+    """Give the pairs as a model is trained on them, shortest first."""
+    shown = [p._replace(source=as_shown(p.source), target=as_shown(p.target)) for p in pairs]
+    examples, _ = translation_examples(load_tokenizer(model), shown, 512)
+    return sorted(examples, key=lambda example: len(example["labels"]))
+
+
+def _update_seconds(name: object, examples: list[Example], record: Path) -> float:
+    """Time updates alone, on batches from each part of the range of lengths."""
+    if not record.exists():
+        tune_cpu()
+        device = "cuda" if torch.cuda.is_available() else "cpu"
+        model, times = load_model(name, torch.float32).to(device).train(), []
+        optimiser = torch.optim.AdamW(model.parameters(), fused=True)
+        for part in (4, *range(8)):  # the first warms up
+            first, start = (2 * part + 1) * len(examples) // 16, time.perf_counter()
+            batch = {k: v.to(device) for k, v in collate(examples[first : first + _BATCH]).items()}
+            with torch.autocast(device, torch.bfloat16, enabled=has_bfloat16(device)):
+                loss = model(**batch).loss
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 1).item()
+            optimiser.step()
+            optimiser.zero_grad()
+            times.append(time.perf_counter() - start)
+        record.write_text(str(sum(times[1:]) / 8))
+    return float(record.read_text())
+
+
+def _history(folder: Path) -> list[dict[str, Any]]:
+    states = (json.loads(p.read_bytes()) for p in folder.glob("checkpoints/*/trainer_state.json"))
+    return max(states, key=lambda state: state["global_step"])["log_history"]
 
 
 @torch.no_grad()
-def _loss_per_character(folder: Path, valid: Path) -> float:
+def _loss_per_character(folder: Path, pairs: list[Pair]) -> float:
     """A loss per token cannot be compared between vocabularies."""
-    model, pairs, total = load_model(folder, torch.float32), read_table(valid), 0.0
-    examples, _ = translation_examples(load_tokenizer(folder), pairs, 10**6)
-    examples.sort(key=lambda example: len(example["labels"]))
-    for start in range(0, len(examples), 8):
-        batch = collate(examples[start : start + 8])
+    model, examples, total = load_model(folder, torch.float32), _examples(folder, pairs), 0.0
+    for start in range(0, len(examples), _BATCH):
+        batch = collate(examples[start : start + _BATCH])
         total += model(**batch).loss.item() * batch["labels"].ne(NO_LOSS).sum().item()
-    return total / sum(len(pair.target) for pair in pairs)
+    return total / sum(len(as_shown(pair.target)) for pair in pairs)
 
 
-def _modern_curve(folder: Path) -> dict[float, float]:
-    last = max(
-        folder.glob("checkpoints/checkpoint-*"), key=lambda path: int(path.name.partition("-")[2])
-    )
-    history = json.loads((last / "trainer_state.json").read_bytes())["log_history"]
-    return {e["step"]: e[key] for e in history for key in e if key.endswith("-modern_loss")}
+class _Ablation:
+    def __init__(self, args: argparse.Namespace) -> None:
+        self.args, self.out, self.pairs = args, args.out, experiment.sample(args)
+        self.held = list(spaced(read_table(args.valid), args.sentences // 2))
+        self.valid = write_lines(self.out / "valid.tsv", (tab_line(p[:2]) for p in self.held))
 
+    def _run(self, name: str, *arguments: object) -> Path:
+        step(self.out / name, "anchilm", *arguments, "--out", self.out / name)
+        return self.out / name
 
-def _starts(args: argparse.Namespace, pairs: Path) -> dict[str, tuple[object, float]]:
-    """Make each row's model, and give it with the seconds that are left for fine-tuning."""
-    starts: dict[str, tuple[object, float]] = {"plain": (args.model, args.seconds)}
-    for init in ("random", "decomp"):
-        out = args.out / f"extended-{init}"
-        step(
-            out,
-            "anchilm",
-            "llm",
-            "extend",
-            pairs,
-            "--model",
-            args.model,
-            "--init",
-            init,
-            "--out",
-            out,
-        )
-        starts[init] = out, args.seconds
-    options = "--model", starts["decomp"][0], "--lr", args.lr, "--length", 128, "--batch-size", 4
-    curves = {}
-    for name, weights in (("chinese", "1,1,0"), ("mixed", "2,2,1")):
-        inputs = "pretrain", pairs, args.english, "--weights", weights
-        out = _train(args.out / f"pretrained-{name}", args.seconds / 2, *inputs, *options)
-        starts[name], curves[name] = (out, args.seconds / 2), _modern_curve(out)
-    experiment.plot(curves, "updates", "loss on Modern Chinese", args.out / "pretraining.png")
-    return starts
+    def _train(self, name: str, updates: float, checks: int, *arguments: object) -> Path:
+        steps = checks * max(1, round(updates / checks))
+        options = "--lr", self.args.lr, "--batch-size", _BATCH, "--save-steps", steps // checks
+        return self._run(name, "llm", *arguments, *options, "--steps", steps)
+
+    def extend(self, init: str) -> Path:
+        options = "--model", self.args.model, "--init", init
+        return self._run(f"extended-{init}", "llm", "extend", self.pairs, *options)
+
+    def pretrain(self, name: str, start: Path, seconds: float) -> Path:
+        blocks = [{key: list(range(_BLOCK)) for key in ("input_ids", "labels")}] * 16 * _BATCH
+        updates = seconds / _update_seconds(start, blocks, self.out / "blocks.seconds")
+        inputs = "pretrain", self.pairs, self.args.english, "--weights", _WEIGHTS[name]
+        options = "--model", start, "--length", _BLOCK
+        return self._train(f"pretrained-{name}", updates, 3, *inputs, *options)
+
+    def finetune(self, name: str, start: object, seconds: float) -> Path:
+        record = self.out / ("plain.seconds" if name == "plain" else "extended.seconds")
+        updates = seconds / _update_seconds(start, _examples(start, self.held), record)
+        inputs = "finetune", self.pairs, "--valid", self.valid, "--model", start
+        return self._train(name, updates, 1, *inputs)
+
+    def result(self, model: Path, sources: list[str]) -> dict[str, Any]:
+        record = model.with_suffix(".json")
+        if not record.exists():
+            exported = self._run(f"{model.name}-exported", "export", model)
+            llm = Llm(exported, beam=None, device="auto")
+            result = {
+                "updates": _history(model)[-1]["step"],
+                "loss": _loss_per_character(model, self.held),
+                "outputs": generate(llm, load_tokenizer(model), sources),
+            }
+            record.write_text(json.dumps(result, ensure_ascii=False), "utf-8")
+        return json.loads(record.read_bytes())
 
 
 def main() -> None:
@@ -97,22 +123,25 @@ def main() -> None:
     parser.add_argument("--lr", type=float, default=5e-4)
     parser.add_argument("--sentences", type=int, default=500, help="to test on, evenly spaced")
     args = parser.parse_args()
-    pairs, rows = experiment.sample(args), []
-    sources, references = (spaced(side, args.sentences) for side in sides(args.test))
-    held = spaced(read_table(args.valid), args.sentences // 2)
-    valid = write_lines(args.out / "valid.tsv", (tab_line(pair[:2]) for pair in held))
-    for name, (start, seconds) in _starts(args, pairs).items():
-        options = "--valid", valid, "--model", start, "--lr", args.lr
-        model = _train(args.out / name, seconds, "finetune", pairs, *options)
-        exported = args.out / f"{name}-exported"
-        step(exported, "anchilm", "export", model, "--out", exported)
-        outputs = generate(Llm(exported, beam=None, device="auto"), load_tokenizer(model), sources)
-        scores = score([outputs], references)[0]
-        loss = _loss_per_character(model, valid)
-        rows.append((name, loss, scores["char_bleu"].score, scores["chrf2"].score))
-    table("Row", "validation loss, nats a character", "char BLEU", "chrF2")
-    for cells in rows:
-        row(*cells)
+    run, results, curves = _Ablation(args), {}, {}
+    sources, references = (list(spaced(side, args.sentences)) for side in sides(args.test))
+    starts = {"plain": args.model} | {init: run.extend(init) for init in ("random", "decomp")}
+    for name in (*starts, *_WEIGHTS):
+        seconds = args.seconds / 2 if name in _WEIGHTS else args.seconds
+        start = starts.get(name) or run.pretrain(name, starts["decomp"], seconds)
+        results[name] = run.result(run.finetune(name, start, seconds), sources)
+        for language in ("modern", "english") if name in _WEIGHTS else ():
+            key = "-modern" if language == "modern" else args.english.name.partition(".")[0]
+            logged = ((e["step"], *item) for e in _history(start) for item in e.items())
+            points = {update: loss for update, k, loss in logged if k.endswith(f"{key}_loss")}
+            curves[f"{name} pre-training, loss on {language.title()}"] = points
+    results["source copied"] = {"updates": "", "loss": "", "outputs": sources}
+    scores = score([result["outputs"] for result in results.values()], references)
+    table("Row", "Fine-tuning updates", "Loss, nats a character", "char BLEU", "chrF2")
+    for (name, result), scored in zip(results.items(), scores, strict=True):
+        cells = (experiment.with_interval(scored[metric]) for metric in ("char_bleu", "chrf2"))
+        row(name, result["updates"], result["loss"], *cells)
+    experiment.plot(curves, "updates", "validation loss, nats a token", args.out / "curves.png")
 
 
 if __name__ == "__main__":
