@@ -29,11 +29,14 @@ def read_lines(binary: IO[bytes], name: object) -> Iterator[str]:
     import chardet
 
     buffered = peekable(binary)
-    encoding = chardet.detect(
+    guess = chardet.detect(
         buffered.peek(), include_encodings=ENCODINGS, no_match_encoding="utf-8", compat_names=False
-    )["encoding"]
-    if encoding is None:
+    )
+    if (encoding := guess["encoding"]) is None:
         raise AnchiLMError(f"{name} is a binary file, not text")
+    # GB18030 and Big5 decode most of each other's bytes. Read rightly, text scores over 0.03.
+    if not encoding.startswith("utf") and guess["confidence"] < 0.015:
+        raise AnchiLMError(f"{name} is in an encoding that cannot be told: save it as UTF-8")
     text = io.TextIOWrapper(buffered, encoding=encoding, errors="surrogateescape")
     number = 0
     try:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from anchilm.errors import AnchiLMError
+from anchilm.text.characters import HAN
 from anchilm.text.marks import is_punctuated
 
 Row = tuple[int, list[str]]  # the line that it starts on, and its cells
@@ -46,7 +47,9 @@ def delimited_rows(lines: Iterable[str], name: object) -> Iterator[Row]:
         head[0] = ""
     filled = [line for line in head if line.strip()]
     shares = {mark: sum(mark in line for line in filled) for mark in "\t|;,"}
-    delimiter = max(shares, key=lambda mark: shares[mark])
+    # A mark with Chinese on both sides may be the text's own.
+    outside = re.sub(f"(?<=[{HAN}])[;,](?=[{HAN}])", "", "\n".join(filled))
+    delimiter = max(shares, key=lambda mark: (shares[mark], mark == "\t", mark in outside))
     lines = itertools.chain(head, lines)
     if delimiter == "\t" or 2 * shares["\t"] > len(filled):
         yield from tab_rows(lines)

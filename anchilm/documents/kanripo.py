@@ -8,7 +8,8 @@ from anchilm.documents.passage import Passage, Place
 from anchilm.text.characters import STOPS
 from anchilm.text.marks import is_punctuated
 
-SIGN = re.compile(r"\s*(#\s*-\*-.*mandoku|#\+[A-Z]+:|<pb:)|.*¶\s*$")
+SIGN = re.compile(r"\s*(#\s*-\*-.*mandoku|#\+[A-Z]+:|<pb:)")
+PRINTED_LINE = re.compile(r".*¶\s*$")
 
 _MARKUP = re.compile(r"<(?:pb|md|img)[: ][^<>]*>|\([^()]*\)")
 _ENTITY = re.compile(r"&[A-Za-z0-9-]+;")

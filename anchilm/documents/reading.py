@@ -29,7 +29,7 @@ _SIGNATURES = {
     rb"PK\x03\x04": "a zip",
 }
 _MARKUP = re.compile(r"\s*<(\?xml|!DOCTYPE|TEI\b|html\b)", re.IGNORECASE)
-_EVAHAN = re.compile(r"(?=\S{0,40}[0-9A-Za-z])[\w.-]+\t+[^\t\s]")
+_EVAHAN = re.compile(r"(?=\S{0,40}[0-9A-Za-z])[\w.-]*\w\t+[^\t\s]")
 _OTHER_SEPARATOR = re.compile(r"[\w.-]+[,;][^\t]*$", re.ASCII)
 _LOOK_AHEAD = 10  # lines
 
@@ -72,7 +72,7 @@ def _read_lines(lines: Iterator[str], name: str, look_ahead: int) -> Iterator[Pa
 
     if filled and _MARKUP.match(filled[0]):
         raise _refusal(name, "an XML or HTML")
-    if any(map(kanripo.SIGN.match, filled)):
+    if any(map(kanripo.SIGN.match, filled)) or most_match(kanripo.PRINTED_LINE):
         return kanripo.read(lines)
     # A bare column's own commas are text, so in a .tsv file only ids make them separators.
     if suffix == ".csv" or (suffix == ".tsv" and most_match(_OTHER_SEPARATOR)):

@@ -2,15 +2,18 @@
 
 import itertools
 import re
+import statistics
 from collections.abc import Iterable, Iterator
 
 from anchilm.documents.passage import Passage, Place
 from anchilm.tables import SOURCE_NAMES, TARGET_NAMES, Row, column_name, is_title
-from anchilm.text.characters import CLOSERS, STOPS, has_han
+from anchilm.text.characters import CLOSERS, PAUSES, STOPS, han_only, has_han
 from anchilm.text.marks import is_punctuated
 
 _ID_NAMES = {"id", "no", "编号", "編號", "序号", "序號"}
 _NAMES = SOURCE_NAMES | TARGET_NAMES | _ID_NAMES
+_TITLES = 2  # rows that may stand above a table
+_MODERN = re.compile("[们們这這]|[的了][，。]")
 _ENDED = re.compile(f"[{STOPS}.?!][{CLOSERS}\"']*$")
 
 
@@ -23,20 +26,37 @@ def read(rows: Iterable[Row], *, look_ahead: int, commas: bool = False) -> Itera
     names, head = _without_header(list(itertools.islice(filled, look_ahead)))
     if not (head := head or list(itertools.islice(filled, 1))):
         return
-    column = _source_column(names, [cells for _, cells in head])
-    rejoin = commas and column >= len(names) - 1
-    for line, cells in itertools.chain(head, filled):
+    column = _source_column(names, [_trimmed(cells) for _, cells in head])
+    widths = [len(_trimmed(cells)) for _, cells in head]
+    is_last = column >= (len(names) or statistics.mode(widths)) - 1
+    # Rows of one width that end in no sentence have a further column, such as a book's name.
+    has_labels = len(widths) > len(set(widths)) == 1 and not any(
+        is_punctuated(cells[-1]) for _, cells in head
+    )
+    rejoin = commas and column >= len(names) - 1 and not has_labels
+    for line, row in itertools.chain(head, filled):
+        cells = _trimmed(row)
         if len(cells) <= column and has_han(cells[-1]):  # a row that lacks its id
             yield Passage(text=cells[-1].strip(), places=[Place(0, line)])
             continue
         text, *rest = [cell.strip() for cell in cells[column:]] or [""]
+        while is_last and rest and text[-1:] in PAUSES:  # a stray separator, before or within it
+            text += rest.pop(0)
         while rejoin and rest and has_han(rest[0]) and not _ENDED.search(text):
             text += "," + rest.pop(0)
         yield Passage(text=text, places=[Place(0, line)], id=cells[0].strip() if column else None)
 
 
+def _trimmed(cells: list[str]) -> list[str]:
+    return cells[: max(n for n, cell in enumerate(cells, 1) if cell.strip())]
+
+
 def _without_header(head: list[Row]) -> tuple[list[str], list[Row]]:
     """Give the columns' names, and the rows below them. Nothing that may be data is dropped."""
+    first = next((n for n, (_, cells) in enumerate(head) if len(_trimmed(cells)) > 1), 0)
+    labels = [column_name(cell) for cell in head[first][1]] if head else []
+    if first <= _TITLES and len(_NAMES.intersection(labels)) > 1:  # plainly a header
+        return labels, head[first + 1 :]
     for index, (_, cells) in enumerate(head):
         if is_punctuated("\t".join(cells)) or cells[0].strip().isdecimal():
             break
@@ -45,7 +65,7 @@ def _without_header(head: list[Row]) -> tuple[list[str], list[Row]]:
             return labels, head[index + 1 :]
     body = list(itertools.dropwhile(lambda row: is_title(row[1]), head))
     is_table = 2 * len(body) > len(head) and all(len(cells) > 1 for _, cells in body)
-    return [], body if is_table and len(head) - len(body) <= 2 else head
+    return [], body if is_table and len(head) - len(body) <= _TITLES else head
 
 
 def _source_column(names: list[str], rows: list[list[str]]) -> int:
@@ -54,11 +74,15 @@ def _source_column(names: list[str], rows: list[list[str]]) -> int:
     rows = [cells for cells in rows if len(cells) > 1 or not has_han(cells[0])] or rows
     columns = list(itertools.zip_longest(*rows, fillvalue=""))
     chinese = [n for n, cells in enumerate(columns) if 2 * sum(map(has_han, cells)) >= len(cells)]
-    texts = [n for n in chinese if not _are_labels(columns[n])]
+    classical = (text for text in map("".join, columns) if not _MODERN.search(text))
+    longest = max((len(han_only(text)) for text in classical), default=0)
+    texts = [n for n in chinese if not _are_labels(columns[n], longest)]
     return (texts or chinese[::-1] or [min(1, len(columns) - 1)])[0]
 
 
-def _are_labels(cells: tuple[str, ...]) -> bool:
-    """Say whether cells are numbered or repeated names, such as 学而1."""
+def _are_labels(cells: tuple[str, ...], longest: int) -> bool:
+    """Say whether cells are names such as 学而1: numbered, repeated, or short beside the text."""
     numbered = all(re.search(r"\d", cell) for cell in cells)
-    return not any(map(is_punctuated, cells)) and (numbered or 2 * len(set(cells)) <= len(cells))
+    is_short = 2.5 * len("".join(cells)) < longest
+    repeated = 2 * len(set(cells)) <= len(cells)
+    return not any(map(is_punctuated, cells)) and (numbered or repeated or is_short)

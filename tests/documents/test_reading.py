@@ -57,6 +57,11 @@ def test_encodings_and_line_ends(encoding, end):
         ("a.txt", "學而1\t{}\n學而2\t{}\n", ["學而1", "學而2"]),
         ("a.tsv", "學而\t{}\n學而\t{}\n", ["學而", "學而"]),
         ("a.tsv", "id\t篇名\t正文\n7\t學而\t{}\n8\t為政\t{}\n", ["7", "8"]),
+        ("a.tsv", "7\t學而\t{}\n8\t為政\t{}\n", ["7", "8"]),
+        ("a.tsv", "7\t{}\n8\t\t{}\n", ["7", "8"]),
+        ("a.tsv", "7\t{}\n{}\t\n", ["7", None]),
+        ("a.tsv", "選讀：論語\nid\tsource\n7\t{}\n8\t{}\n", ["7", "8"]),
+        ("a.csv", "2024\n編號,篇名,原文\n7,學而,{}\n8,為政,{}\n", ["7", "8"]),
         ("a.csv", "編號;原文\n7;{}\n8;{}\n", ["7", "8"]),
     ],
 )
@@ -72,6 +77,12 @@ def test_tables(name, template, ids):
         ("a.csv", "王怒。\n廉颇者,良将也。\n善。,好。", ["王怒。", "廉颇者,良将也。", "善。"]),
         ("a.tsv", "王怒\n岁旱\n帝问\t待查", ["王怒", "岁旱", "帝问"]),
         ("a.tsv", "1\t王怒\n2\t古文\n3\t帝问", ["王怒", "古文", "帝问"]),
+        ("a.tsv", "1\t王怒。\n2\t帝崩，\t群臣哭。\n3\t善。", ["王怒。", "帝崩，群臣哭。", "善。"]),
+        ("a.tsv", "王怒\t大王很生气了。\n岁旱\t这一年很干旱。", ["王怒", "岁旱"]),
+        ("a.csv", "1,王怒;遂杀之。\n2,帝崩;子立。", ["王怒;遂杀之。", "帝崩;子立。"]),
+        ("a.csv", "1,王怒,史记\n2,帝崩,汉书", ["王怒", "帝崩"]),
+        ("a.txt", "列传\n1.\t王怒。\n\n2.\t帝崩。", ["列传", "1.\t王怒。", "", "2.\t帝崩。"]),
+        ("a.txt", "王怒。¶\n# 二\n帝崩。", ["王怒。¶", "# 二", "帝崩。"]),
         ("a.txt", "1\t学而篇\n\n子曰：善。", ["1\t学而篇", "", "子曰：善。"]),
         (
             "a.txt",
@@ -120,8 +131,9 @@ def zipped(name, content):
         ("a.txt", '<?xml version="1.0"?><TEI/>'.encode("utf-16"), "an XML"),
         ("a.txt", bytes(range(256)) * 9, "binary"),
         ("a.txt", "王曰善。\n".encode() * 9000 + b"\xff\n", "line 9001: not valid utf-8"),
+        ("a.txt", LINES[0].encode("big5") * 50 + "€".encode("cp950"), "save it as UTF-8"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_refusals(name, content, message):
     with pytest.raises(AnchiLMError, match=message):
