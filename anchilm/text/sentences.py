@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 
 from anchilm.text.characters import CLOSERS, HAN, PAUSES, SELECTORS, STOPS
-from anchilm.text.marks import is_punctuated
+from anchilm.text.marks import GAP, is_cut_into_words, is_punctuated
 from anchilm.text.spans import TITLE, Span
 
 _LINE = re.compile("[^\n\r\t\v\f\x85\u2028\u2029]+")
 _STOP = f"[{STOPS}｡﹒﹖﹗]|(?<=[{HAN}{SELECTORS}{CLOSERS}》])(?:[?!]|[.．](?![.A-Za-z]))"
-_TAIL = f"[{STOPS}?!{CLOSERS}]*(?:[\"')]+(?![{HAN}]))?"
+_TAIL = f"(?: ?[{STOPS}?!{CLOSERS}﹂﹄｣〞])*(?:[\"')]+(?![{HAN}]))?"
 # A title is matched so that a stop inside it is passed over. A wide gap ends a heading.
 _END = re.compile(f"{TITLE.pattern}|(?P<end>(?:{_STOP}){_TAIL}|(?<![{PAUSES}\\s])\\s{{2,}})")
 _CLAUSE_END = re.compile(f"{TITLE.pattern}|(?P<end>[{PAUSES}{STOPS}]+[{CLOSERS}]*)")
@@ -22,14 +22,17 @@ def sentence_spans(text: str) -> Iterator[Span]:
     """Yield where each sentence lies. Only white space lies between them."""
     for line in _LINE.finditer(text):
         content = line[0]
-        if is_punctuated(content):
-            ends = [match.end() for match in _END.finditer(content) if match["end"]]
-        else:
-            ends = _gaps(content)
+        ends = _stops(content) if is_punctuated(content) else _gaps(content)
         for start, end in itertools.pairwise(_bounded(content, [0, *ends, len(content)])):
             if sentence := content[start:end].strip():
                 start = line.start() + content.index(sentence[0], start)
                 yield start, start + len(sentence)
+
+
+def _stops(line: str) -> list[int]:
+    """Find the ends of sentences. Every second straight quotation mark closes."""
+    closing = {match.start() for match in list(re.finditer('["＂]', line))[1::2]}
+    return [m.end() + (m.end() in closing) for m in _END.finditer(line) if m["end"]]
 
 
 def _bounded(line: str, ends: list[int]) -> Iterator[int]:
@@ -45,9 +48,8 @@ def _bounded(line: str, ends: list[int]) -> Iterator[int]:
 
 def _gaps(line: str) -> list[int]:
     """With no punctuation, spaces part verses and headings, unless they part every word."""
-    gaps = list(re.finditer(f"(?<=[{HAN}])\\s+(?=[{HAN}])", line))
-    is_cut_into_words = len(line) < 3.5 * (len(gaps) + 1)
-    return [gap.end() for gap in gaps if gap[0] != " " or not is_cut_into_words]
+    in_words = is_cut_into_words(line)
+    return [gap.end() for gap in GAP.finditer(line) if gap[0] != " " or not in_words]
 
 
 def clauses(sentence: str, longest: int) -> list[str]:

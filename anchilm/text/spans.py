@@ -16,6 +16,9 @@ DAY_NUMBER = re.compile(
     "初[一二三四五六七八九十][日号]?|(?:二十|[十廿])?[一二三四五六七八九][日号]|[二三]?十[日号]"
     "|(?:(?<=[月，；。])|^)(?:(?:二十|[十廿])[一二三四五六七八九]|[二三]十)(?=[，。])"
 )
+# Days that are named by the moon, and the numbers that they may be given.
+_MOON_DAYS = {"既望": "十六", "望": "十五", "朏": "初三", "朔": "一", "晦": "晦"}
+_MOON = re.compile(f"(?<=月)(?:{'|'.join(_MOON_DAYS)})")
 TITLE = re.compile("《((?:[^《》]|《[^《》]{1,20}》){1,40})》")
 _CHAPTER = re.compile(f"(?<=〈)[{HAN}]{{1,10}}(?=〉)")  # longer text in these marks is a note
 _DIGITS = "一二两三四五六七八九"
@@ -53,10 +56,15 @@ def changed_numbers(source: str, translation: str) -> list[Span]:
 
 
 def changed_dates(source: str, translation: str) -> list[Span]:
-    """Find the sexagenary dates that a translation lacks; all, if it adds a day of the month."""
-    dates = list(DATE.finditer(source))
-    invented = dates and invented_days(source, translation)
-    return [date.span() for date in dates if invented or date[0] not in translation]
+    """Find the sexagenary dates that a translation lacks; all, if it adds a day of the month.
+
+    Days that are named by the moon are found too, if it gives them a wrong number.
+    """
+    dates, moons = list(DATE.finditer(source)), list(_MOON.finditer(source))
+    days = [day[0] for day in invented_days(source, translation)] if dates or moons else []
+    misnumbered = any(all(_MOON_DAYS[moon[0]] not in day for moon in moons) for day in days)
+    lost = [date for date in dates if days or date[0] not in translation]
+    return [match.span() for match in (lost + moons if misnumbered else lost)]
 
 
 def _plain_numerals(text: str) -> str:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from anchilm.cores import in_threads
 from anchilm.text import spans
 from anchilm.text.characters import CLOSERS, OPENERS, has_han
+from anchilm.text.marks import HEADING
 from anchilm.text.rulers import DYNASTY, without_guessed_rulers
 from anchilm.text.sentences import clauses
 from anchilm.text.spans import Span
@@ -20,8 +21,8 @@ from anchilm.translate.draft import Draft
 from anchilm.translate.model import Model
 
 _AT_MARKS = re.compile(f'(?=[{OPENERS}("])|(?<=[{CLOSERS})])')
-# 学而第一, 金楼子卷一, or the dynasty in a byline: a model would make a sentence of these.
-_LABEL = re.compile(rf"\w{{0,10}}[卷篇第]之?[一二三四五六七八九十百上中下]+|{DYNASTY}")
+# A model would make a sentence of a heading, or of the dynasty in a byline.
+_LABEL = re.compile(f"{HEADING.pattern}|{DYNASTY}")
 _SHARES_AT_ONCE = 3
 
 

@@ -1,7 +1,6 @@
 """Restore punctuation, with a character tagger on CTranslate2."""
 
 import os
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import overload
@@ -13,7 +12,7 @@ from anchilm.sentence import Sentence
 from anchilm.stored import PUNCTUATOR_FOLDER
 from anchilm.text import spans
 from anchilm.text.codec import PLACEHOLDER_TOKENS, UNK
-from anchilm.text.marks import ANY_MARK, MARKS, UNIT, WINDOW, bare_runs
+from anchilm.text.marks import ANY_MARK, LINE_END, MARKS, UNIT, WINDOW, bare_runs
 from anchilm.text.script import simplify
 from anchilm.translate.folder import HEAD, ModelFolder
 from anchilm.translate.runtime import Runtime
@@ -22,7 +21,6 @@ BUILTIN = Path(__file__).parent / "builtin_punctuator"
 _MARGIN = 16  # characters at a window's inner edges, whose marks come from the next window
 _BATCH = 1024  # characters
 _BREAK_ABOVE = 0.45  # the probability of any mark at all
-_LINE_END = re.compile(r"[^\S\r\n]*(?:[\r\n]|\Z)")
 
 Insertions = list[tuple[int, str]]  # marks, each with the offset that it goes in at
 
@@ -71,7 +69,7 @@ class Punctuator:
             for i in np.flatnonzero(labels[:-1]).tolist():
                 if (place := run[i].end()) not in inside:
                     results[n].append((place + (text[place] == "》"), MARKS[labels[i]]))
-            if run and _LINE_END.match(text, end):
+            if run and LINE_END.match(text, end):
                 mark = MARKS[labels[-1]]
                 results[n].append((end, mark if mark in ("？", "！") else "。"))
             elif run and text[end] not in ANY_MARK and labels[-1]:

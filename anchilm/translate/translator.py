@@ -12,11 +12,12 @@ from typing import overload
 
 from anchilm.errors import AnchiLMError, missing_extra
 from anchilm.sentence import Sentence, joined
-from anchilm.text.characters import has_han, normalise
+from anchilm.text.characters import has_han
 from anchilm.text.marks import bare_runs
 from anchilm.text.script import SCRIPTS, Script, script_of, traditional_like
 from anchilm.text.sentences import sentence_spans
-from anchilm.translate.faithful import Faithful, Outcome
+from anchilm.translate import senses
+from anchilm.translate.faithful import Faithful
 from anchilm.translate.folder import ModelFolder, is_llm
 from anchilm.translate.model import EncoderDecoder, Model
 from anchilm.translate.punctuator import Insertions, Punctuator, inserted
@@ -25,7 +26,6 @@ from anchilm.translate.runtime import Runtime
 BEAM = 2
 _SHORTEST_PROSE = 15  # characters; a shorter bare line is a title, or a line or couplet of verse
 _CHUNK = 4096  # sentences that are sorted by length together
-_CLOUD = "\U0003fffd"  # holds the place of 雲 while text is normalised; it is in the Han planes
 _CORNER_QUOTES = str.maketrans("“”‘’", "「」『』")
 
 FilePath = str | os.PathLike[str]
@@ -108,7 +108,7 @@ class Translator:
         results = []
         for first in range(0, len(sentences), _CHUNK):
             chunk = sentences[first : first + _CHUNK]
-            outcomes = self._outcomes([sentence.source for sentence in chunk])
+            outcomes = senses.translate(self._faithful, chunk)
             for sentence, outcome in zip(chunk, outcomes, strict=True):
                 sentence = dataclasses.replace(
                     sentence,
@@ -118,17 +118,6 @@ class Translator:
                 )
                 results.append(in_traditional(sentence) if script == "traditional" else sentence)
         return results
-
-    def _outcomes(self, sources: list[str]) -> list[Outcome]:
-        outcomes = self._faithful.translate(list(map(normalise, sources)))
-        # A model reads 雲, a cloud or a name, as 云, "to say". Left as it is, it passes through.
-        lost = [
-            n for n, text in enumerate(sources) if "雲" in text and "云" not in outcomes[n].text
-        ]
-        again = [normalise(sources[n].replace("雲", _CLOUD)).replace(_CLOUD, "雲") for n in lost]
-        for n, outcome in zip(lost, self._faithful.translate(again), strict=True):
-            outcomes[n] = outcome._replace(text=outcome.text.replace("雲", "云"))
-        return outcomes
 
 
 def _load(name: FilePath | None, beam: int | None, device: str) -> Model:

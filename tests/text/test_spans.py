@@ -30,3 +30,18 @@ def test_changed_numbers(source, translation, changed):
 @pytest.mark.parametrize("title", ["《史记》", "《读《史记》札记》", "〈学而〉"])
 def test_a_title_is_hidden_whole(title):
     assert spans.unwritable(f"著{title}三卷", lambda _: True) == [(2, len(title))]
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "lost"),
+    [
+        ("正月晦日，宴。", "正月初一，设宴。", ["晦"]),
+        ("八月既望，至。", "八月十五日，到达。", ["既望"]),
+        ("八月既望，至。", "八月十六日，到达。", []),
+        ("八月朔，至。", "八月初一，到达。", []),
+        ("八月辛巳，至。", "八月初四，到达。", ["辛巳"]),
+        ("明日，至。", "第二日，到达。", []),
+    ],
+)
+def test_changed_dates(source, translation, lost):
+    assert [source[start:end] for start, end in spans.changed_dates(source, translation)] == lost

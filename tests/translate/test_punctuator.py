@@ -61,3 +61,14 @@ def test_marks_of_other_widths_are_not_doubled_and_a_last_stop_is_added():
 def test_a_note_stays_where_it_stood():
     result = anchilm("punctuate", "--text", f"#+TITLE: 試\n{PROSE[:7]}(一作/魯){PROSE[7:]}¶")
     assert re.sub(MARKS, "", result) == f"{PROSE[:7]}（一作魯）{PROSE[7:]}\n"
+
+
+@pytest.mark.parametrize("between", ["\u200b", " ", "[1]", "」"])
+def test_what_stands_within_running_text_changes_no_mark(translator, between):
+    text = between.join(PROSE)
+    assert PUNCTUATOR.punctuate(text).replace(between, "") == PUNCTUATOR.punctuate(PROSE)
+    assert translator.sentences(text)[0].machine_punctuated
+
+
+def test_a_numbered_heading_gets_no_mark():
+    assert PUNCTUATOR.punctuate("　學而篇第一") == "　學而篇第一"

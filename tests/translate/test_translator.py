@@ -57,6 +57,14 @@ def test_numbered_titles_are_not_made_into_sentences(translator):
     ]
 
 
+def test_a_sentence_is_not_taken_for_a_title(translator):
+    assert translator.sentences("舉進士第一")[0].confidence < 1
+
+
+def test_a_queen_is_not_read_as_later(translator):
+    assert "后" in translator.translate("后崩於長樂宮。", script="traditional")
+
+
 def test_traditional_output(translator):
     result = translator.translate("太后曰：「趙雲何在？」", script="traditional")
     assert result.startswith("太后") and "「" in result and "趙雲" in result

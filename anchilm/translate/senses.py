@@ -1,0 +1,34 @@
+"""Keep the senses that Traditional script tells apart, and a model's Simplified script does not.
+
+A model may read 雲, a cloud or a name, as 云, "to say"; and 后, a queen, as "after". Such a
+sentence is translated again, with a character that no model knows in that one's place.
+"""
+
+import re
+from collections.abc import Sequence
+
+from anchilm.sentence import Sentence
+from anchilm.text.characters import normalise
+from anchilm.translate.faithful import Faithful, Outcome
+
+_CLOUD, _QUEEN = "\U0003fffc", "\U0003fffd"  # unassigned, in the Han planes
+_SIMPLIFIED = str.maketrans({_CLOUD: "云", _QUEEN: "后"})
+_WRITTEN_QUEEN = re.compile("(?<![而然])后")
+_TRANSLATED_QUEEN = re.compile("(?<![以之然此随最前年日月久])后(?![来面])")
+
+
+def translate(faithful: Faithful, sentences: Sequence[Sentence]) -> list[Outcome]:
+    outcomes = faithful.translate([normalise(sentence.source) for sentence in sentences])
+    guarded = enumerate(map(_guarded, sentences, outcomes))
+    again = {n: normalise(text) for n, text in guarded if text != sentences[n].source}
+    for n, outcome in zip(again, faithful.translate(list(again.values())), strict=True):
+        outcomes[n] = outcome._replace(text=outcome.text.translate(_SIMPLIFIED))
+    return outcomes
+
+
+def _guarded(sentence: Sentence, outcome: Outcome) -> str:
+    """Give the source, with a stand-in for each character whose sense the outcome has lost."""
+    text = sentence.source if "云" in outcome.text else sentence.source.replace("雲", _CLOUD)
+    if sentence.source_script == "traditional" and not _TRANSLATED_QUEEN.search(outcome.text):
+        return _WRITTEN_QUEEN.sub(_QUEEN, text)
+    return text
