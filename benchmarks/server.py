@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import contextlib
 import itertools
 import json
 import re
@@ -81,6 +82,18 @@ async def _measure(port: int, pid: int, sources: list[str], expected: list[str])
     return seconds
 
 
+@contextlib.contextmanager
+def serving() -> Iterator[tuple[int, int]]:
+    """Run the server, and give its port and its process's id."""
+    command = ["anchilm", "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as server:
+        try:
+            assert server.stdout
+            yield int(re.findall(rb":(\d+)", server.stdout.readline())[0]), server.pid
+        finally:
+            server.terminate()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("test", type=Path, help="sentence pairs")
@@ -88,14 +101,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         direct = timed("anchilm", "translate", write_lines(Path(scratch, "test.txt"), sources))
     table("Measure", "Result")
-    command = ["anchilm", "serve", "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as server:
-        try:
-            assert server.stdout
-            port = int(re.findall(rb":(\d+)", server.stdout.readline())[0])
-            seconds = asyncio.run(_measure(port, server.pid, sources, direct.output.splitlines()))
-        finally:
-            server.terminate()
+    with serving() as (port, pid):
+        seconds = asyncio.run(_measure(port, pid, sources, direct.output.splitlines()))
     row(f"Sentences a second, {_CLIENTS} clients", len(sources) / seconds)
     row("Share of the command line's throughput", f"{direct.seconds / seconds:.0%}")
 

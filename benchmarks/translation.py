@@ -14,7 +14,7 @@ from benchmarks.common import PLUGIN, ROOT, char_bleu, row, sides, table, timed,
 _SENTENCE = "太祖闻之，大怒，遣使者召之。"
 
 
-def _checkpoint(model: str, test: Path, scratch: Path) -> Path:
+def as_checkpoint(model: str, test: Path, scratch: Path) -> Path:
     """Write a model folder's weights as a checkpoint, by one update at a rate of zero."""
     data = scratch / "data"
     filler = ROOT / "examples/sample.tsv"
@@ -40,7 +40,7 @@ def _peers(model: str, test: Path, scratch: Path, rounds: int) -> None:
     runs = [[timed(*command) for command in commands.values()] for _ in range(rounds)]
     best = {name: min(found) for name, *found in zip(commands, *runs, strict=True)}
     best["`fairseq-generate`, beam 5"] = timed(
-        *("fairseq-generate", scratch / "data", "--path", _checkpoint(model, test, scratch)),
+        *("fairseq-generate", scratch / "data", "--path", as_checkpoint(model, test, scratch)),
         *("--user-dir", PLUGIN, "--task", "anchilm_translation", "--max-tokens", 1500),
     )
     table("Command", "sentences/s", "time, against the first", "char BLEU")
