@@ -13,6 +13,8 @@ _ECHO = re.compile(r"(.{4,24}?)\1")
 _PARALLEL = re.compile(r"(..).{0,24}\1")  # a source that an echo may be true to
 _DOUBLED_WORD = re.compile(rf"([{HAN}]{{2,3}})、?\1")
 _DOUBLED = re.compile(r"(.{1,3})\1")  # a source such as 世世, which 一代一代 is true to
+# 金彦攻元攻 for 金彦元攻: a character is copied early, splitting a name, and again in place.
+_COPIED_EARLY = re.compile(f"(?=([{HAN}])([{HAN}])([{HAN}])\\2)")
 # Whatever the source has of these is behind a placeholder, so the model has made them up.
 _INVENTED = re.compile(f"[0-9A-Za-z０-９□{UNKNOWN}]")
 
@@ -30,6 +32,11 @@ def is_broken(source: str, output: str) -> bool:
     if _DOUBLED_WORD.search(output) and not _DOUBLED.search(old):
         return True
     return bool(_ECHO.search(new)) and not _PARALLEL.search(old)
+
+
+def splits_name(source: str, translation: str) -> bool:
+    early = _COPIED_EARLY.findall(translation)
+    return any(a + c + b in source and a + b not in source for a, b, c in early)
 
 
 def missing(source: str, translation: str, copied: frozenset[str]) -> list[Span]:

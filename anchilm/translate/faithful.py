@@ -91,7 +91,7 @@ class Faithful:
         self, draft: Draft, output: str, score: float, lost: dict[str, list[Span]]
     ) -> Outcome | None:
         core = None if checks.is_broken(draft.masked, output) else draft.restore(output)
-        if not core:
+        if not core or checks.splits_name(draft.core, core):
             return None
         if missing := checks.missing(draft.core, core, self._model.copied):
             lost.setdefault(draft.text, missing)

@@ -91,7 +91,14 @@ def test_a_changed_date_number_or_name_is_redone(kept, written, reserved):
 
 
 @pytest.mark.parametrize(
-    "fault", ["王说善善善善之城。", "王说。", "王说善，王守城守城。", "王说善，王守城、守城。"]
+    "fault",
+    [
+        "王说善善善善之城。",
+        "王说。",
+        "王说善，王守城守城。",
+        "王说善，王守城、守城。",
+        "王说善，王城守城。",
+    ],
 )
 def test_a_loop_or_an_early_stop_is_redone_by_clauses(fault):
     outcome = translate("王曰善，王守城。", lambda text: fault if "，" in text else modern(text))
