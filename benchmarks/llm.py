@@ -36,7 +36,7 @@ def main() -> None:
     args = parser.parse_args()
     tokenizer, (sources, references) = load_tokenizer(args.model), sides(args.test)
     print(f"{tokens_per_character(tokenizer, sources + references):.2f} tokens a character")
-    sources, references = spaced(sources, args.sentences), spaced(references, args.sentences)
+    sources, references = (list(spaced(side, args.sentences)) for side in (sources, references))
     table("Engine", "sentences/s", "chrF2")
 
     def measure(name: str, model: Llm) -> None:

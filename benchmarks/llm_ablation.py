@@ -40,7 +40,7 @@ def _update_seconds(name: object, examples: list[Example], record: Path) -> floa
         device = "cuda" if torch.cuda.is_available() else "cpu"
         model, times = load_model(name, torch.float32).to(device).train(), []
         optimiser = torch.optim.AdamW(model.parameters(), fused=True)
-        for part in (4, *range(8)):  # the first warms up
+        for part in (7, *range(8)):  # the first warms up, and claims the most memory
             first, start = (2 * part + 1) * len(examples) // 16, time.perf_counter()
             batch = {k: v.to(device) for k, v in collate(examples[first : first + _BATCH]).items()}
             with torch.autocast(device, torch.bfloat16, enabled=has_bfloat16(device)):
@@ -120,7 +120,7 @@ def main() -> None:
     parser.add_argument("--english", type=Path, required=True, help="plain text")
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-135M")
     parser.add_argument("--seconds", type=float, default=1200, help="of training, per row")
-    parser.add_argument("--lr", type=float, default=5e-4)
+    parser.add_argument("--lr", type=float, default=2e-4, help="SmolLM2 can diverge at 5e-4")
     parser.add_argument("--sentences", type=int, default=500, help="to test on, evenly spaced")
     args = parser.parse_args()
     run, results, curves = _Ablation(args), {}, {}

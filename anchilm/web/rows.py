@@ -17,6 +17,7 @@ class Row(BaseModel):
     kind: Kind = "text"
     note: int | None = None  # rows of one note share this: its offset in the sentence before them
     gap: str = ""  # the white space before it
+    book: str | None = None
     id: str | None = None
     line: int = 1
     page: str | None = None
@@ -48,6 +49,7 @@ def _row(holder: Passage, sentence: Sentence, number: int, gap: str, note: int |
         kind=holder.kind,
         note=note,
         gap=gap,
+        book=holder.book,
         id=holder.id,
         line=place.line,
         page=place.page,
@@ -58,7 +60,7 @@ def _row(holder: Passage, sentence: Sentence, number: int, gap: str, note: int |
 def to_passages(rows: Iterable[Row]) -> Iterator[Passage]:
     for _, group in itertools.groupby(rows, lambda row: row.passage):
         first, *rest = group
-        passage = Passage(text="", places=[], kind=first.kind, id=first.id)
+        passage = Passage(text="", places=[], kind=first.kind, book=first.book, id=first.id)
         for row in [first, *rest]:
             holder = passage
             if row.note is not None and passage.sentences:
