@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The built-in punctuator: the lowest layers of the built-in translator's encoder, as a tagger.
+# The built-in punctuator: the built-in translator's encoder, as a tagger.
 # With no --valid, prepare sets whole chapters aside, in order, which is what tuning needs.
 #
 #   anchilm prepare CORPUS --monolingual BOOKS --model builtin --no-clean --out DATA
@@ -9,6 +9,6 @@ source "$(dirname "$0")/common.sh"
 
 run "$1" "$2" --task anchilm_punctuation --criterion anchilm_tagging \
   --arch anchilm_punctuator --init-model builtin \
-  --optimizer muon --lr 2e-3 --weight-decay 0.05 --clip-norm 1 \
-  --lr-scheduler hold_decay --warmup-updates 50 --max-update 6000 --decay-updates 4500 \
+  --optimizer muon --lr 1.5e-3 --weight-decay 0.05 --clip-norm 1 \
+  --lr-scheduler hold_decay --warmup-updates 50 --max-update 6000 --decay-updates 5400 \
   --batch-size 24 --update-freq 2 --save-interval-updates 500 "${@:3}"

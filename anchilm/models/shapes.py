@@ -38,5 +38,5 @@ ARCHITECTURES = {
     "anchilm_baseline": (_BASE, 0.2),
     "anchilm_small": (_SMALL, 0.0),
     "anchilm_tiny": (_TINY, 0.0),
-    "anchilm_punctuator": (replace(_SMALL, encoder_layers=3, decoder_layers=0), 0.0),
+    "anchilm_punctuator": (replace(_SMALL, decoder_layers=0), 0.0),
 }

@@ -15,6 +15,8 @@ from anchilm.tasks.translation import AnchiLMTranslationConfig, AnchiLMTranslati
 from anchilm.text.codec import PLACEHOLDER_TOKENS, UNK
 from anchilm.text.marks import MARKS, UNIT, WINDOW
 
+_ENDS_SENTENCE = np.array([mark in ("。", "？", "！") for mark in MARKS])
+
 
 def labelled(ids: NDArray[Any], tokens: list[str]) -> tuple[NDArray[Any], NDArray[np.int8]]:
     """Take the marks out of running text, and label each character with the first mark after it."""
@@ -26,7 +28,10 @@ def labelled(ids: NDArray[Any], tokens: list[str]) -> tuple[NDArray[Any], NDArra
 
 
 class Windows(FairseqDataset):
-    """Running text cut into windows, whose edges fall elsewhere in each epoch."""
+    """Running text cut into windows, whose edges fall elsewhere in each epoch.
+
+    A window holds whole sentences, as a passage does, and one in eight holds only its first.
+    """
 
     def __init__(self, ids: NDArray[Any], labels: NDArray[np.int8], padding: int) -> None:
         self.ids, self.labels, self.padding = ids, labels, padding
@@ -45,7 +50,10 @@ class Windows(FairseqDataset):
 
     def __getitem__(self, index: int) -> tuple[torch.Tensor, torch.Tensor]:
         start = index * self.width + self.shift
+        ends = start + 1 + np.flatnonzero(_ENDS_SENTENCE[self.labels[start : start + self.width]])
         window = slice(start, start + self.width)
+        if len(ends) > 2:
+            window = slice(ends[0], ends[-1 if (index + self.shift) % 8 else 1])
         return torch.tensor(self.ids[window]).long(), torch.tensor(self.labels[window]).long()
 
     def num_tokens(self, index: int) -> int:
