@@ -44,25 +44,35 @@ class CrossEntropy(FairseqCriterion):
             inputs = {name: torch.cat([value, value]) for name, value in inputs.items()}
             target = torch.cat([target, target])
         if hasattr(model, "embeddings"):
-            features, layout = model(**inputs, packed=True)
-            target = layout.rows(target, self.padding_idx)
-            with model.autocast():
-                if copies == 1:
-                    loss, nll = output_loss(
-                        features, model.embeddings, target, self.padding_idx, self.smoothing
-                    )
-                else:
-                    logits = F.linear(features, model.embeddings)
+            loss, nll, kl = self._from_features(model, inputs, target, copies)
         else:  # one of fairseq's own models
-            logits, target = model(**inputs)[0].flatten(0, 1), target.flatten()
-        if copies == 2 or not hasattr(model, "embeddings"):
             present = target.ne(self.padding_idx)
-            loss, nll, kl = self._from_logits(logits[present], target[present], copies)
-            if copies == 2:
-                log["kl_loss"] = kl.detach()
+            loss, nll, kl = self._from_logits(model(**inputs)[0][present], target[present], copies)
+        if copies == 2:
+            log["kl_loss"] = kl.detach()
         size = log["nsentences"] if self.sentence_avg else log["ntokens"]
         log |= {"loss": loss.detach(), "nll_loss": nll.detach() / copies, "sample_size": size}
         return loss, size, log
+
+    def _from_features(
+        self, model: Any, inputs: dict[str, Tensor], target: Tensor, copies: int
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        features, layout = model(**inputs, packed=True)
+        target = layout.rows(target, self.padding_idx)
+        if copies == 2:
+            # The rows are one copy's, the other's, then filler, which keeps their count round.
+            second, size = int(target.ne(self.padding_idx).sum()) // 2, len(target) // 2
+            features = torch.stack([features[:size], features[second : second + size]])
+            target = target[second : second + size]
+        with model.autocast():
+            return output_loss(
+                features.view(copies, len(target), -1),
+                model.embeddings,
+                target,
+                self.padding_idx,
+                self.smoothing,
+                self.alpha,
+            )
 
     def _from_logits(
         self, logits: Tensor, target: Tensor, copies: int

@@ -11,7 +11,7 @@ from fairseq.optim import FairseqOptimizer, register_optimizer
 from omegaconf import II
 from torch import Tensor
 
-from anchilm.compat import ROLE, user_errors
+from anchilm.compat import ROLE, literal, user_errors
 from anchilm.errors import AnchiLMError
 from anchilm.hardware import has_bfloat16
 
@@ -74,6 +74,7 @@ class MuonWithAdam(torch.optim.AdamW):
 @dataclass
 class MuonConfig(FairseqDataclass):
     muon_momentum: float = field(default=0.95, metadata={"help": "Muon's momentum"})
+    adam_betas: str = field(default="(0.9, 0.98)", metadata={"help": "for all but the matrices"})
     weight_decay: float = field(default=0.0, metadata={"help": "decoupled, on the matrices"})
     lr: List[float] = II("optimization.lr")  # noqa: UP006 (fairseq reads the annotation)
 
@@ -96,7 +97,7 @@ class Muon(FairseqOptimizer):
         self._optimizer = MuonWithAdam(
             groups,
             lr=cfg.lr[0],
-            betas=(0.9, 0.98),
+            betas=tuple(literal(cfg.adam_betas)),
             weight_decay=0.0,
             fused=True,
         )

@@ -12,7 +12,8 @@ DESIGNS = [f"--arch anchilm_{name} {NARROW} --dropout 0" for name in ("tiny", "s
 
 
 def gradients(model, loss):
-    return torch.cat([g.flatten() for g in torch.autograd.grad(loss, list(model.parameters()))])
+    found = torch.autograd.grad(loss, list(model.parameters()), retain_graph=True)
+    return torch.cat([gradient.flatten() for gradient in found])
 
 
 def plain_log_probs(model, sample):
@@ -52,17 +53,24 @@ def test_batches_take_few_shapes():
     assert len({len(layout.rows(layout._original, 0)) for layout in layouts}) < 5
 
 
-def test_rdrop_matches_its_formula(bpe_data):
-    task, model, criterion = build(bpe_data, "--rdrop-alpha 5 --dropout 0.3 --label-smoothing 0.1")
+@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-4), ("bfloat16", 0.05)])
+def test_rdrop_matches_its_formula(bpe_data, precision, tolerance, monkeypatch):
+    monkeypatch.setattr("anchilm.criterions.output_loss._CPU_CHUNK", 48)
+    options = f"--rdrop-alpha 5 --dropout 0.3 --label-smoothing 0.1 --precision {precision}"
+    task, model, criterion = build(bpe_data, options)
+    model.embeddings.data *= 10  # so that the KL term is a large part of the gradient
     sample, seen = batch(task), []
     model.register_forward_hook(lambda module, inputs, output: seen.append(output[0]))
-    loss, size, _ = criterion(model.train(), sample)
+    loss, size, log = criterion(model.train(), sample)
     target = sample["target"][sample["target"] != 1]
-    p, q = (seen[0][: 2 * size] @ model.embeddings.T).log_softmax(-1).chunk(2)
+    p, q = (seen[0][: 2 * size].float() @ model.embeddings.T).log_softmax(-1).chunk(2)
     kl = sum(torch.kl_div(a, b, reduction=2, log_target=True) for a, b in [(p, q), (q, p)]) / 2
     both = sum(label_smoothed_nll_loss(copy, target, 0.1)[0] for copy in (p, q))
     assert size == len(target) and kl > 0.01
-    assert loss.item() == pytest.approx((both + 5 * kl).item(), rel=1e-5)
+    assert log["kl_loss"].item() == pytest.approx(kl.item(), rel=tolerance / 5)
+    assert loss.item() == pytest.approx((both + 5 * kl).item(), rel=tolerance / 10)
+    expected = gradients(model, both + 5 * kl)
+    assert (gradients(model, loss) - expected).norm() < tolerance * expected.norm()
     plain = label_smoothed_nll_loss(plain_log_probs(model.eval(), sample), sample["target"], 0.1, 1)
     assert criterion(model, sample)[0].item() == pytest.approx(plain[0].item(), rel=1e-5)
 
