@@ -3,6 +3,7 @@
 The defaults suit a CPU. The paper's size is `--pairs 0 --updates 60000 --full-size`.
 """
 
+import argparse
 import math
 import re
 from pathlib import Path
@@ -14,8 +15,12 @@ from benchmarks import experiment
 from benchmarks.common import ROOT, row, table
 from benchmarks.experiment import step
 
-_SMALL = "--arch anchilm_small --dropout 0.1 --lr 2e-3"
-_LOWER_LAYERS = "--encoder-layers 2 --decoder-layers 1"
+_DATA = {"plain": "--bpe-dropout 0", "copies": "--bpe-dropout 0.1", "characters": "--characters"}
+_SHORT_RUN = "--max-tokens 2000 --lr-scheduler hold_decay --clip-norm 1"
+# With the paper's Adam, a small model from scratch would not even learn to copy in so short a run.
+_SMALL = f"{_SHORT_RUN} --arch anchilm_small --dropout 0.1 --optimizer muon --lr 2.5e-3"
+_LOWER_LAYERS = f"{_SHORT_RUN} --encoder-layers 2 --decoder-layers 1"
+_ALL_LAYERS = f"{_SHORT_RUN} --max-tokens 1000 --lr 2e-4"
 _LOSS = re.compile(r"valid on 'valid' subset .*?nll_loss ([\d.]+) .*?num_updates (\d+)")
 
 
@@ -27,7 +32,8 @@ class System(NamedTuple):
 
 
 def _systems(bert: str, full_size: bool) -> dict[str, System]:
-    small, layers = ("", "") if full_size else (_SMALL, _LOWER_LAYERS)
+    small, lower, whole = ("", "", "") if full_size else (_SMALL, _LOWER_LAYERS, _ALL_LAYERS)
+    start = f"--pretrained-bert {bert} --embed-init"
     return {
         "three-copies": System("baseline", small),  # the others are compared with the first
         "baseline": System("baseline", small, "plain"),
@@ -35,12 +41,41 @@ def _systems(bert: str, full_size: bool) -> dict[str, System]:
         "r-drop": System("rdrop", small),
         "span": System("denoising", small, noise="span"),
         "bart": System("denoising", small, noise="bart"),
-        "interleaved-random": System("anchilm", f"{layers} --pretrained-bert none"),
-        "interleaved-first": System("anchilm", f"{layers} --pretrained-bert {bert}"),
-        "interleaved-mean": System(
-            "anchilm", f"{layers} --pretrained-bert {bert} --embed-init mean"
-        ),
+        "interleaved-random": System("anchilm", f"{lower} --pretrained-bert none"),
+        "interleaved-first": System("anchilm", f"{lower} {start} first"),
+        "interleaved-mean": System("anchilm", f"{lower} {start} mean"),
+        "whole-bert": System("anchilm", f"{whole} {start} first", "characters"),
     }
+
+
+def _train(name: str, system: System, args: argparse.Namespace) -> Path:
+    """Prepare a system's data and train it, and give the path of its log."""
+    data = args.out / system.data
+    splits = experiment.sample(args), "--valid", args.valid, "--test", args.test
+    step(data, "anchilm", "prepare", *splits, *_DATA[system.data].split(), "--out", data)
+    scaled = f"--warmup-updates {max(1, args.updates // 15)}"  # the paper's 4,000 in 60,000
+    scaled += f" --max-update {args.updates} --save-interval-updates {max(1, args.updates // 6)}"
+    return step(
+        args.out / name,
+        *(ROOT / f"examples/{system.recipe}.sh", data, args.out / name),
+        *f"{system.options} {scaled} --keep-interval-updates 1".split(),
+        NOISE=system.noise,
+        PRETRAIN=f"--max-update {max(1, args.updates // 2)}",
+        BEST="bleu" if args.full_size else "loss",
+    )
+
+
+def _translate(name: str, system: System, args: argparse.Namespace) -> Path:
+    """Translate the test set, and give the path of the translations."""
+    run, tested = args.out / name, args.out / f"{name}-test"
+    checkpoint = run / "checkpoint_best.pt"
+    if system.data != "characters":
+        step(tested, ROOT / "scripts/evaluate.sh", args.out / system.data, checkpoint)
+        return run / "checkpoint_best.test.log"
+    model, output = run / "model", run / "test.txt"
+    step(args.out / f"{name}-export", "anchilm", "export", checkpoint, "--out", model)
+    step(tested, "anchilm", "translate", args.test, "--model", model, "-o", output)
+    return output
 
 
 def _curve(log: Path) -> dict[float, float]:
@@ -57,25 +92,14 @@ def main() -> None:
     parser.add_argument("--full-size", action="store_true", help="the paper's shapes and batch")
     parser.add_argument("--only", nargs="+", choices=_systems("", False), help="default: all")
     args = parser.parse_args()
-    prepare = "anchilm", "prepare", experiment.sample(args), "--valid", args.valid
-    for name, dropout in (("plain", 0), ("copies", 0.1)):
-        data = args.out / name
-        step(data, *prepare, "--test", args.test, "--bpe-dropout", dropout, "--out", data)
-    scaled = f"--warmup-updates {max(1, args.updates // 15)}"  # the paper's 4,000 in 60,000
-    scaled += f" --max-update {args.updates} --save-interval-updates {max(1, args.updates // 6)}"
-    scaled += "" if args.full_size else " --max-tokens 3000"
     curves, outputs = {}, {}
     for name, system in _systems(args.bert, args.full_size).items():
         if args.only and name not in args.only:
             continue
-        data, run = args.out / system.data, args.out / name
-        command = ROOT / f"examples/{system.recipe}.sh", data, run
-        options = f"{system.options} {scaled}".split()
-        pretrain = f"--max-update {max(1, args.updates // 2)}"
-        curves[name] = _curve(step(run, *command, *options, NOISE=system.noise, PRETRAIN=pretrain))
-        evaluate = ROOT / "scripts/evaluate.sh", data, run / "checkpoint_best.pt"
-        step(args.out / f"{name}-test", *evaluate)
-        outputs[name] = run / "checkpoint_best.test.log"
+        log = _train(name, system, args)
+        if system.data != "characters":  # a loss per character is on another scale
+            curves[name] = _curve(log)
+        outputs[name] = _translate(name, system, args)
     table("System", "word BLEU", "char BLEU", "chrF2")
     for name, result in zip(outputs, score_files(list(outputs.values()), args.test), strict=True):
         scores = (result[metric] for metric in ("word_bleu", "char_bleu", "chrf2"))

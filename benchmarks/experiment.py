@@ -10,7 +10,7 @@ from pathlib import Path
 from anchilm.corpus.readers import read_pairs
 from anchilm.scoring import Score
 from anchilm.tables import tab_line
-from benchmarks.common import write_lines
+from benchmarks.common import ROOT, write_lines
 
 Curves = Mapping[str, Mapping[float, float]]  # each system's points
 
@@ -40,7 +40,7 @@ def sample(args: argparse.Namespace) -> Path:
 def step(name: Path, *command: object, **environment: str) -> Path:
     """Run a command unless it has finished before, and give the path of its log."""
     log, done = Path(f"{name}.log"), Path(f"{name}.done")
-    given = " ".join([*map(str, command), *environment.values()])
+    given = " ".join([*map(str, command), *environment.values()]).replace(f"{ROOT}/", "")
     if done.exists() and done.read_text("utf-8") != given:
         raise SystemExit(f"{name} was made with other settings: choose a new --out")
     if not done.exists():

@@ -5,4 +5,4 @@
 source "$(dirname "$0")/common.sh"
 [ $# -ge 2 ] || usage
 
-paper "$1" "$2" --arch anchilm "${BEST_BY_BLEU[@]}" "${@:3}"
+paper "$1" "$2" --arch anchilm "${BEST_BY[@]}" "${@:3}"

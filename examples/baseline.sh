@@ -6,4 +6,4 @@
 source "$(dirname "$0")/common.sh"
 [ $# -ge 2 ] || usage
 
-paper "$1" "$2" --arch anchilm_baseline "${BEST_BY_BLEU[@]}" "${@:3}"
+paper "$1" "$2" --arch anchilm_baseline "${BEST_BY[@]}" "${@:3}"

@@ -22,7 +22,9 @@ paper() {
     --lr 5e-4 --lr-scheduler inverse_sqrt --warmup-updates 4000 "${@:3}"
 }
 
-BEST_BY_BLEU=(--eval-bleu --best-checkpoint-metric bleu --maximize-best-checkpoint-metric)
+# The paper keeps the checkpoint with the best BLEU. BEST=loss spares translating at each one.
+BEST_BY=(--eval-bleu --best-checkpoint-metric bleu --maximize-best-checkpoint-metric)
+[ "${BEST:-bleu}" = bleu ] || BEST_BY=(--best-checkpoint-metric "$BEST")
 
 # llm STEP [anchilm llm options], on eight GPUs at Vicuna's batch of 128. OPTIONS override.
 llm() {
