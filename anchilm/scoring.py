@@ -30,6 +30,12 @@ class Score:
     interval: float | None = None  # half the width of the 95% bootstrap interval
     p_value: float | None = None  # of the difference from the first system
 
+    def written(self, places: int) -> str:
+        """Give the score, with its interval and p-value if it has them."""
+        interval = "" if self.interval is None else f" ± {self.interval:.{places}f}"
+        chance = "" if self.p_value is None else f" (p = {self.p_value:.3f})"
+        return f"{self.score:{places + 3}.{places}f}{interval}{chance}"
+
 
 def _plain(lines: Sequence[str], keep_quotes: bool) -> list[str]:
     lines = [merge_scripts("".join(line.split())) for line in lines]

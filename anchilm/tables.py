@@ -26,6 +26,7 @@ TARGET_NAMES = {
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _OPEN_QUOTE = re.compile(r'"(?:[^"]|"")*')
+_CELL = re.compile(r'("(?:[^"]|"")*+"|[^\t]*)\t')  # a quoted one may hold tabs
 _SNIFFED = 50  # lines
 
 
@@ -69,8 +70,12 @@ def delimited_rows(lines: Iterable[str], name: object) -> Iterator[Row]:
 def tab_rows(lines: Iterable[str]) -> Iterator[Row]:
     """Read tab-separated rows. A spreadsheet's quoting is undone; other quotes are text."""
     held: list[Row] = []  # a row that may end in an unfinished quoted cell, and the lines since
+    width = 0  # of the row above
     for number, line in enumerate(lines, 1):
         cells = line.split("\t")
+        if len(cells) != width:  # otherwise its tabs are all needed as separators
+            cells = _CELL.findall(line + "\t")
+        width = len(cells) if line.strip() else width
         if held:
             joined = "\n".join([held[0][1][-1], *(row[0] for _, row in held[1:]), cells[0]])
             whole_rows = len(held[0][1]) > 1 and len(cells) == len(held[0][1])

@@ -7,4 +7,4 @@ source "$(dirname "$0")/common.sh"
 [ $# -ge 4 ] || usage
 
 "$EXAMPLES/small.sh" "$1" "$2" --pretrained-bert none --fullest 0.5 \
-  --lr 5e-4 --warmup-updates 10 --max-update 800 --decay-updates 790 "${@:3}"
+  --update-freq 3 --lr 4e-4 --warmup-updates 10 --max-update 700 --decay-updates 690 "${@:3}"

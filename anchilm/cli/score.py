@@ -37,6 +37,4 @@ def run(args: argparse.Namespace) -> None:
         if len(results) > 1:
             print(path)
         for name, score in result.items():
-            interval = "" if score.interval is None else f" ± {score.interval:.2f}"
-            chance = "" if score.p_value is None else f" (p = {score.p_value:.3f})"
-            print(f"{_LABELS[name]:<10}{score.score:6.2f}{interval}{chance}  {score.signature}")
+            print(f"{_LABELS[name]:<11}{score.written(2)}  {score.signature}")

@@ -40,10 +40,13 @@ def read(rows: Iterable[Row], *, look_ahead: int, commas: bool = False) -> Itera
             yield Passage(text=cells[-1].strip(), places=[Place(0, line)])
             continue
         text, *rest = [cell.strip() for cell in cells[column:]] or [""]
-        while is_last and rest and text[-1:] in PAUSES:  # a stray separator, before or within it
-            text += rest.pop(0)
-        while rejoin and rest and has_han(rest[0]) and not _ENDED.search(text):
-            text += "," + rest.pop(0)
+        for cell in rest:
+            if is_last and text[-1:] in PAUSES:  # a stray separator, before or within it
+                text += cell
+            elif rejoin and has_han(cell) and not _ENDED.search(text):
+                text += "," + cell
+            else:
+                break
         yield Passage(text=text, places=[Place(0, line)], id=cells[0].strip() if column else None)
 
 
@@ -51,18 +54,21 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells[: max(n for n, cell in enumerate(cells, 1) if cell.strip())]
 
 
+def _is_header(cells: list[str], above: list[list[str]]) -> bool:
+    known = len(_NAMES.intersection(map(column_name, cells)))
+    if known > 1 and len(above) <= _TITLES and all(len(_trimmed(row)) == 1 for row in above):
+        return True
+    if not known or (len(above) >= _TITLES and is_title(cells)):
+        return False
+    rows = [*above, cells]
+    return not any(is_punctuated("\t".join(row)) or row[0].strip().isdecimal() for row in rows)
+
+
 def _without_header(head: list[Row]) -> tuple[list[str], list[Row]]:
     """Give the columns' names, and the rows below them. Nothing that may be data is dropped."""
-    first = next((n for n, (_, cells) in enumerate(head) if len(_trimmed(cells)) > 1), 0)
-    labels = [column_name(cell) for cell in head[first][1]] if head else []
-    if first <= _TITLES and len(_NAMES.intersection(labels)) > 1:  # plainly a header
-        return labels, head[first + 1 :]
     for index, (_, cells) in enumerate(head):
-        if is_punctuated("\t".join(cells)) or cells[0].strip().isdecimal():
-            break
-        labels = [column_name(cell) for cell in cells]
-        if _NAMES.intersection(labels) and (index < 2 or not is_title(cells)):
-            return labels, head[index + 1 :]
+        if _is_header(cells, [above for _, above in head[:index]]):
+            return list(map(column_name, cells)), head[index + 1 :]
     body = list(itertools.dropwhile(lambda row: is_title(row[1]), head))
     is_table = 2 * len(body) > len(head) and all(len(cells) > 1 for _, cells in body)
     return [], body if is_table and len(head) - len(body) <= _TITLES else head

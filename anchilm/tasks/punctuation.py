@@ -50,8 +50,8 @@ class Windows(FairseqDataset):
 
     def __getitem__(self, index: int) -> tuple[torch.Tensor, torch.Tensor]:
         start = index * self.width + self.shift
-        ends = start + 1 + np.flatnonzero(_ENDS_SENTENCE[self.labels[start : start + self.width]])
         window = slice(start, start + self.width)
+        ends = start + 1 + np.flatnonzero(_ENDS_SENTENCE[self.labels[window]])
         if len(ends) > 2:
             window = slice(ends[0], ends[-1 if (index + self.shift) % 8 else 1])
         return torch.tensor(self.ids[window]).long(), torch.tensor(self.labels[window]).long()
