@@ -4,7 +4,8 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+import timeit
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -49,6 +50,11 @@ def timed(*command: object) -> Run:
         if status:
             raise SystemExit(f"{command[0]} failed:\n{errors.read().decode()[-2000:]}")
         return Run(seconds, usage.ru_maxrss / 1024, output.read().decode())
+
+
+def seconds(work: Callable[[], object], rounds: int = 1) -> float:
+    """Time a call in this process, and give its fastest round."""
+    return min(timeit.repeat(work, "gc.enable()", repeat=rounds, number=1))
 
 
 def resident_megabytes(pid: int, field: str = "VmRSS") -> float:

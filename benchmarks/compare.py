@@ -11,16 +11,20 @@ from typing import NamedTuple
 
 from anchilm.models.shapes import SIKUROBERTA
 from anchilm.scoring import score_files
+from anchilm.text.characters import normalise
+from anchilm.translate.folder import ModelFolder
+from anchilm.translate.runtime import Runtime
 from benchmarks import experiment
-from benchmarks.common import ROOT, row, table
+from benchmarks.common import ROOT, row, sides, table, write_lines
 from benchmarks.experiment import step
 
 _DATA = {"plain": "--bpe-dropout 0", "copies": "--bpe-dropout 0.1", "characters": "--characters"}
 _SHORT_RUN = "--max-tokens 2000 --lr-scheduler hold_decay --clip-norm 1"
 # With the paper's Adam, a small model from scratch would not even learn to copy in so short a run.
 _SMALL = f"{_SHORT_RUN} --arch anchilm_small --dropout 0.1 --optimizer muon --lr 2.5e-3"
-_LOWER_LAYERS = f"{_SHORT_RUN} --encoder-layers 2 --decoder-layers 1"
+_LOWER_LAYERS = f"{_SHORT_RUN} --max-tokens 1000 --encoder-layers 2 --decoder-layers 1"
 _ALL_LAYERS = f"{_SHORT_RUN} --max-tokens 1000 --lr 2e-4"
+_WHOLE = "whole-bert"  # on characters, and scored as a reader would use it
 _LOSS = re.compile(r"valid on 'valid' subset .*?nll_loss ([\d.]+) .*?num_updates (\d+)")
 
 
@@ -44,7 +48,7 @@ def _systems(bert: str, full_size: bool) -> dict[str, System]:
         "interleaved-random": System("anchilm", f"{lower} --pretrained-bert none"),
         "interleaved-first": System("anchilm", f"{lower} {start} first"),
         "interleaved-mean": System("anchilm", f"{lower} {start} mean"),
-        "whole-bert": System("anchilm", f"{whole} {start} first", "characters"),
+        _WHOLE: System("anchilm", f"{whole} {start} first", "characters"),
     }
 
 
@@ -65,16 +69,26 @@ def _train(name: str, system: System, args: argparse.Namespace) -> Path:
     )
 
 
-def _translate(name: str, system: System, args: argparse.Namespace) -> Path:
-    """Translate the test set, and give the path of the translations."""
-    run, tested = args.out / name, args.out / f"{name}-test"
-    checkpoint = run / "checkpoint_best.pt"
-    if system.data != "characters":
-        step(tested, ROOT / "scripts/evaluate.sh", args.out / system.data, checkpoint)
-        return run / "checkpoint_best.test.log"
+def _search(model: Path, test: Path) -> list[str]:
+    """Give a model's own output at beam 5. The Translator's checks would hide a weak system."""
+    folder = ModelFolder.open(model)
+    codec, positions = folder.codec, folder.shape.positions
+    sources = [codec.encode(normalise(source), "source") for source in sides(test)[0]]
+    found = Runtime(folder.path, "auto").decode(sources, beam=5, positions=positions)
+    return [codec.decode(hypotheses[0].tokens) for hypotheses in found]
+
+
+def _translate(name: str, args: argparse.Namespace) -> Path:
+    """Export a system and translate the test set, and give the path of the translations."""
+    run = args.out / name
     model, output = run / "model", run / "test.txt"
-    step(args.out / f"{name}-export", "anchilm", "export", checkpoint, "--out", model)
-    step(tested, "anchilm", "translate", args.test, "--model", model, "-o", output)
+    export = "anchilm", "export", run / "checkpoint_best.pt", "--out", model
+    step(args.out / f"{name}-export", *export)
+    if name == _WHOLE:
+        translate = "anchilm", "translate", args.test, "--model", model, "-o", output
+        step(args.out / f"{name}-test", *translate)
+    elif not output.exists():
+        write_lines(output.with_suffix(".tmp"), _search(model, args.test)).rename(output)
     return output
 
 
@@ -97,13 +111,12 @@ def main() -> None:
         if args.only and name not in args.only:
             continue
         log = _train(name, system, args)
-        if system.data != "characters":  # a loss per character is on another scale
+        if name != _WHOLE:  # a loss per character is on another scale
             curves[name] = _curve(log)
-        outputs[name] = _translate(name, system, args)
+        outputs[name] = _translate(name, args)
     table("System", "word BLEU", "char BLEU", "chrF2")
     for name, result in zip(outputs, score_files(list(outputs.values()), args.test), strict=True):
-        scores = (result[metric] for metric in ("word_bleu", "char_bleu", "chrf2"))
-        row(name, *map(experiment.with_interval, scores))
+        row(name, *(result[metric].written(1) for metric in ("word_bleu", "char_bleu", "chrf2")))
     experiment.plot(curves, "updates", "validation loss, nats a token", args.out / "curves.png")
 
 

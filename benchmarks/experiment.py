@@ -8,7 +8,6 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from anchilm.corpus.readers import read_pairs
-from anchilm.scoring import Score
 from anchilm.tables import tab_line
 from benchmarks.common import ROOT, write_lines
 
@@ -51,12 +50,6 @@ def step(name: Path, *command: object, **environment: str) -> Path:
                 raise SystemExit(f"{name.name} failed: see {log}")
         done.write_text(given, "utf-8")
     return log
-
-
-def with_interval(score: Score) -> str:
-    """Write a score with its 95% interval, and the p-value of its difference from the first."""
-    chance = "" if score.p_value is None else f" (p = {score.p_value:.3f})"
-    return f"{score.score:.1f} ± {score.interval or 0:.1f}{chance}"
 
 
 def plot(curves: Curves, x: str, y: str, path: Path) -> None:

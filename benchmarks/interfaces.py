@@ -4,25 +4,18 @@ import argparse
 import asyncio
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from anchilm import Punctuator, Translator
 from anchilm.tables import tab_line
 from anchilm.text.characters import han_only
 from anchilm.translate.folder import BUILTIN
-from benchmarks.common import PLUGIN, ROOT, row, sides, spaced, table, timed, write_lines
+from benchmarks.common import PLUGIN, ROOT, row, seconds, sides, spaced, table, timed, write_lines
 from benchmarks.server import Client, serving
 from benchmarks.translation import as_checkpoint
 
 Times = Iterator[tuple[str, float]]  # what was run, and its seconds
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def _command(*command: object) -> float:
@@ -40,15 +33,15 @@ def _translating(sources: list[str], text: Path, port: int) -> Times:
     yield "`anchilm translate`", _command("anchilm", "translate", text)
     yield "… `--format html`", _command("anchilm", "translate", text, "--format", "html")
     yield "`scripts/translate.sh`, once set up", _command(ROOT / "scripts/translate.sh", text)
-    yield "`Translator().translate`", _seconds(lambda: Translator().translate(sources))
-    yield "`POST /translate`, in one request", _seconds(lambda: asyncio.run(request()))
+    yield "`Translator().translate`", seconds(lambda: Translator().translate(sources))
+    yield "`POST /translate`, in one request", seconds(lambda: asyncio.run(request()))
 
 
 def _punctuating(sources: list[str], scratch: Path) -> Times:
     bare = list(map(han_only, sources))
     text = write_lines(scratch / "bare.txt", bare)
     yield "`anchilm punctuate`", _command("anchilm", "punctuate", text)
-    yield "`Punctuator().punctuate`", _seconds(lambda: Punctuator().punctuate(bare))
+    yield "`Punctuator().punctuate`", seconds(lambda: Punctuator().punctuate(bare))
 
 
 def _scoring(text: Path, references: Path) -> Times:
@@ -66,6 +59,15 @@ def _researching(pairs: Path, text: Path, scratch: Path) -> Times:
     yield "`scripts/evaluate.sh` (`fairseq-generate`)", _command(*evaluate)
     yield "`fairseq-interactive`", _command("fairseq-interactive", data, *plugin, *batched)
     yield "`anchilm export`", _command("anchilm", "export", checkpoint, "--out", scratch / "model")
+
+
+def _training(pairs: Path, scratch: Path) -> Times:
+    data, held = scratch / "own", ("--valid", ROOT / "examples/sample.tsv", "--no-clean")
+    prepare = "anchilm", "prepare", pairs, *held, "--test", held[1], "--out", data
+    train = ROOT / "examples/small.sh", data, scratch / "run", "--pretrained-bert", "none"
+    yield "`anchilm prepare`, the paper's tokens", _command(*prepare)
+    yield "… `--model builtin`", _command(*prepare, "--model", "builtin")
+    yield "`examples/small.sh` (`fairseq-train`), one epoch", _command(*train, "--max-epoch", 1)
 
 
 def main() -> None:
@@ -88,6 +90,7 @@ def main() -> None:
                 *_punctuating(sources, scratch),
                 *_scoring(text, write_lines(scratch / "targets.txt", targets)),
                 *_researching(pairs, text, scratch),
+                *_training(pairs, scratch),
             ]
             columns.append(dict(times))
     table("Seconds, by sentences", *(f"{size:,}" for size in args.sizes))

@@ -139,7 +139,7 @@ def main() -> None:
     scores = score([result["outputs"] for result in results.values()], references)
     table("Row", "Fine-tuning updates", "Loss, nats a character", "char BLEU", "chrF2")
     for (name, result), scored in zip(results.items(), scores, strict=True):
-        cells = (experiment.with_interval(scored[metric]) for metric in ("char_bleu", "chrf2"))
+        cells = (scored[metric].written(1) for metric in ("char_bleu", "chrf2"))
         row(name, result["updates"], result["loss"], *cells)
     experiment.plot(curves, "updates", "validation loss, nats a token", args.out / "curves.png")
 

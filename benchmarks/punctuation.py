@@ -1,13 +1,11 @@
 """Take the marks out of punctuated paragraphs, and measure how well and how fast they return."""
 
 import argparse
-import time
-from collections.abc import Callable
 from pathlib import Path
 
 from anchilm import Punctuator, Translator
 from anchilm.text.marks import MARKS, UNIT
-from benchmarks.common import char_bleu, row, sides, table
+from benchmarks.common import char_bleu, row, seconds, sides, table
 
 _REMOVE = str.maketrans("", "", "".join(MARKS) + " ")
 
@@ -24,15 +22,6 @@ def _marks(texts: list[str]) -> dict[tuple[int, int], str]:
     return found
 
 
-def _fastest(work: Callable[[], object]) -> float:
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("paragraphs", type=Path, help="pairs of punctuated paragraphs")
@@ -46,9 +35,9 @@ def main() -> None:
     row("F1 of position and mark", 100 * len(wanted.items() & found.items()) / mean)
     for name, texts in (("punctuated", sources), ("bare", bare)):
         row(f"char BLEU from {name} text", char_bleu(translator.translate(texts), references))
-    punctuating = _fastest(lambda: punctuator.punctuate(bare))
+    punctuating = seconds(lambda: punctuator.punctuate(bare), 3)
     row("Characters punctuated a second", sum(map(len, bare)) / punctuating)
-    share = punctuating / _fastest(lambda: translator.translate(sources))
+    share = punctuating / seconds(lambda: translator.translate(sources), 3)
     row("Time added to translation", f"{share:.0%}")
 
 

@@ -6,10 +6,19 @@ import os
 import statistics
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from benchmarks.common import PLUGIN, ROOT, char_bleu, row, sides, table, timed, write_lines
+from benchmarks.common import (
+    PLUGIN,
+    ROOT,
+    char_bleu,
+    row,
+    seconds,
+    sides,
+    table,
+    timed,
+    write_lines,
+)
 
 _SENTENCE = "太祖闻之，大怒，遣使者召之。"
 
@@ -58,11 +67,8 @@ def _latency(model: str) -> None:
     table("Median of 9", "milliseconds")
     for name, command in (("`anchilm --help`", ("anchilm", "--help")), ("One sentence, cold", one)):
         row(name, 1000 * statistics.median(timed(*command).seconds for _ in range(9)))
-    translator, times = Translator(model), []
-    for _ in range(9):
-        start = time.perf_counter()
-        translator.translate(_SENTENCE)
-        times.append(time.perf_counter() - start)
+    translator = Translator(model)
+    times = [seconds(lambda: translator.translate(_SENTENCE)) for _ in range(9)]
     row("One sentence, model loaded", 1000 * statistics.median(times))
 
 
