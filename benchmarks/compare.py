@@ -59,6 +59,8 @@ def _train(name: str, system: System, args: argparse.Namespace) -> Path:
     step(data, "anchilm", "prepare", *splits, *_DATA[system.data].split(), "--out", data)
     scaled = f"--warmup-updates {max(1, args.updates // 15)}"  # the paper's 4,000 in 60,000
     scaled += f" --max-update {args.updates} --save-interval-updates {max(1, args.updates // 6)}"
+    if name == _WHOLE and not args.full_size:  # validating it takes as long as 50 updates
+        scaled += f" --validate-after-updates {args.updates}"
     return step(
         args.out / name,
         *(ROOT / f"examples/{system.recipe}.sh", data, args.out / name),
