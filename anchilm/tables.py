@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from anchilm.errors import AnchiLMError
-from anchilm.text.characters import HAN
+from anchilm.text.characters import HAN, has_han
 from anchilm.text.marks import is_punctuated
 
 Row = tuple[int, list[str]]  # the line that it starts on, and its cells
@@ -16,7 +16,7 @@ Row = tuple[int, list[str]]  # the line that it starts on, and its cells
 SOURCE_NAMES = {
     *("source", "src", "lzh", "classical", "classicalchinese", "ancient", "input", "original"),
     *("sentence", "text", "原文", "古文", "文言", "文言文", "古汉语", "古漢語", "源文", "源语言"),
-    *("正文", "内容", "內容", "句子"),
+    *("content", "正文", "内容", "內容", "文本", "句子"),
 }
 TARGET_NAMES = {
     *("target", "tgt", "trg", "zh", "modern", "modernchinese", "translation", "output"),
@@ -70,28 +70,35 @@ def delimited_rows(lines: Iterable[str], name: object) -> Iterator[Row]:
 def tab_rows(lines: Iterable[str]) -> Iterator[Row]:
     """Read tab-separated rows. A spreadsheet's quoting is undone; other quotes are text."""
     held: list[Row] = []  # a row that may end in an unfinished quoted cell, and the lines since
-    width = 0  # of the row above
+    width = 0  # of the last whole row
     for number, line in enumerate(lines, 1):
         cells = line.split("\t")
-        if len(cells) != width:  # otherwise its tabs are all needed as separators
-            cells = _CELL.findall(line + "\t")
-        width = len(cells) if line.strip() else width
         if held:
-            joined = "\n".join([held[0][1][-1], *(row[0] for _, row in held[1:]), cells[0]])
-            whole_rows = len(held[0][1]) > 1 and len(cells) == len(held[0][1])
-            if _QUOTED.fullmatch(joined) and not whole_rows:
-                number, cells = held[0][0], [*held[0][1][:-1], joined, *cells[1:]]
-            elif len(cells) == 1 and _OPEN_QUOTE.fullmatch(joined) and len(held) < _SNIFFED:
+            start, (*before, opened) = held[0]
+            text = "\n".join([opened, *("\t".join(row) for _, row in held[1:]), line])
+            joined, *after = _CELL.findall(text + "\t")
+            if _QUOTED.fullmatch(joined) and not _are_two_rows(held[0][1], cells, width):
+                number, cells = start, [*before, joined, *after]
+            elif "\t" not in line.strip() and _OPEN_QUOTE.fullmatch(text) and len(held) < _SNIFFED:
                 held.append((number, cells))
                 continue
             else:
                 yield from map(_unquoted, held)
             held = []
+        if len(cells) != width:  # otherwise all its tabs are needed as separators
+            cells = _CELL.findall("\t".join(cells) + "\t")
         if _OPEN_QUOTE.fullmatch(cells[-1]):
             held = [(number, cells)]
         else:
+            width = len(cells) if line.strip() else width
             yield _unquoted((number, cells))
     yield from map(_unquoted, held)
+
+
+def _are_two_rows(first: list[str], second: list[str], width: int) -> bool:
+    """Say whether a quotation merely runs from one whole row into another."""
+    is_whole = len(first) == width if width > 1 else has_han(first[0]) == has_han(second[0])
+    return len(first) == len(second) > 1 and is_whole
 
 
 def _unquoted(row: Row) -> Row:

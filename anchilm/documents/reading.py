@@ -18,6 +18,7 @@ _REFUSED = {
     **dict.fromkeys([".xls", ".xlsx"], "an Excel"),
     **dict.fromkeys([".xml", ".tei", ".xhtml"], "an XML"),
     **dict.fromkeys([".html", ".htm"], "an HTML"),
+    **dict.fromkeys([".json", ".jsonl", ".ndjson"], "a JSON"),
     ".odt": "an OpenDocument",
     ".pdf": "a PDF",
     ".epub": "an EPUB",
@@ -70,13 +71,21 @@ def _read_lines(lines: Iterator[str], name: str, look_ahead: int) -> Iterator[Pa
     def most_match(pattern: re.Pattern[str]) -> bool:
         return 2 * sum(bool(pattern.match(line)) for line in filled) > len(filled)
 
+    def has_header(separator: str) -> bool:
+        top = filled[: table.TITLES + 1]
+        return any(table.known_names(re.split(separator, line)) > 1 for line in top)
+
     if filled and _MARKUP.match(filled[0]):
         raise _refusal(name, "an XML or HTML")
     if any(map(kanripo.SIGN.match, filled)) or most_match(kanripo.PRINTED_LINE):
         return kanripo.read(lines)
     # A bare column's own commas are text, so in a .tsv file only ids make them separators.
-    if suffix == ".csv" or (suffix == ".tsv" and most_match(_OTHER_SEPARATOR)):
+    if (
+        suffix == ".csv"
+        or has_header("[,;]")
+        or (suffix == ".tsv" and most_match(_OTHER_SEPARATOR))
+    ):
         return table.read(delimited_rows(lines, name), look_ahead=_LOOK_AHEAD, commas=True)
-    if suffix == ".tsv" or most_match(_EVAHAN):
+    if suffix == ".tsv" or has_header("\t") or most_match(_EVAHAN):
         return table.read(tab_rows(lines), look_ahead=look_ahead)
     return (Passage(text=line, places=[Place(0, number)]) for number, line in enumerate(lines, 1))

@@ -12,8 +12,9 @@ from anchilm.text.marks import is_punctuated
 
 _ID_NAMES = {"id", "no", "编号", "編號", "序号", "序號"}
 _NAMES = SOURCE_NAMES | TARGET_NAMES | _ID_NAMES
-_TITLES = 2  # rows that may stand above a table
+TITLES = 2  # rows that may stand above a table
 _MODERN = re.compile("[们們这這]|[的了][，。]")
+_WITHIN_NAMES = str.maketrans("", "", "、：:")  # as in 班固、班昭 and 史记：本纪
 _ENDED = re.compile(f"[{STOPS}.?!][{CLOSERS}\"']*$")
 
 
@@ -30,13 +31,13 @@ def read(rows: Iterable[Row], *, look_ahead: int, commas: bool = False) -> Itera
     widths = [len(_trimmed(cells)) for _, cells in head]
     is_last = column >= (len(names) or statistics.mode(widths)) - 1
     # Rows of one width that end in no sentence have a further column, such as a book's name.
-    has_labels = len(widths) > len(set(widths)) == 1 and not any(
-        is_punctuated(cells[-1]) for _, cells in head
-    )
-    rejoin = commas and column >= len(names) - 1 and not has_labels
+    last = "".join(cells[-1] for _, cells in head)
+    has_labels = len(widths) > len(set(widths)) == 1 and not is_punctuated(last)
+    is_bare = not column and not _MODERN.search(last)  # with no ids, it may be a second clause
+    rejoin = commas and column >= len(names) - 1 and (is_bare or not has_labels)
     for line, row in itertools.chain(head, filled):
         cells = _trimmed(row)
-        if len(cells) <= column and has_han(cells[-1]):  # a row that lacks its id
+        if len(cells) <= column and has_han(cells[0]):  # a row that lacks its id
             yield Passage(text=cells[-1].strip(), places=[Place(0, line)])
             continue
         text, *rest = [cell.strip() for cell in cells[column:]] or [""]
@@ -54,11 +55,15 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells[: max(n for n, cell in enumerate(cells, 1) if cell.strip())]
 
 
+def known_names(cells: list[str]) -> int:
+    return len(_NAMES.intersection(map(column_name, cells)))
+
+
 def _is_header(cells: list[str], above: list[list[str]]) -> bool:
-    known = len(_NAMES.intersection(map(column_name, cells)))
-    if known > 1 and len(above) <= _TITLES and all(len(_trimmed(row)) == 1 for row in above):
+    known = known_names(cells)
+    if known > 1 and len(above) <= TITLES and all(len(_trimmed(row)) == 1 for row in above):
         return True
-    if not known or (len(above) >= _TITLES and is_title(cells)):
+    if not known or (len(above) >= TITLES and is_title(cells)):
         return False
     rows = [*above, cells]
     return not any(is_punctuated("\t".join(row)) or row[0].strip().isdecimal() for row in rows)
@@ -71,19 +76,29 @@ def _without_header(head: list[Row]) -> tuple[list[str], list[Row]]:
             return list(map(column_name, cells)), head[index + 1 :]
     body = list(itertools.dropwhile(lambda row: is_title(row[1]), head))
     is_table = 2 * len(body) > len(head) and all(len(cells) > 1 for _, cells in body)
-    return [], body if is_table and len(head) - len(body) <= _TITLES else head
+    return [], body if is_table and len(head) - len(body) <= TITLES else head
 
 
 def _source_column(names: list[str], rows: list[list[str]]) -> int:
-    if named := [column for column, name in enumerate(names) if name in SOURCE_NAMES]:
+    """Choose by name; and by content where no column has a source's name, or several do."""
+    named = [column for column, name in enumerate(names) if name in SOURCE_NAMES]
+    if len(named) == 1:
         return named[0]
     rows = [cells for cells in rows if len(cells) > 1 or not has_han(cells[0])] or rows
     columns = list(itertools.zip_longest(*rows, fillvalue=""))
     chinese = [n for n, cells in enumerate(columns) if 2 * sum(map(has_han, cells)) >= len(cells)]
-    classical = (text for text in map("".join, columns) if not _MODERN.search(text))
-    longest = max((len(han_only(text)) for text in classical), default=0)
+    chinese = [n for n in chinese if n in named] or chinese
+    whole = list(map("".join, columns))
+    classical = [n for n in chinese if not _MODERN.search(whole[n])]
+    longest = max((len(han_only(whole[n])) for n in classical), default=0)
     texts = [n for n in chinese if not _are_labels(columns[n], longest)]
-    return (texts or chinese[::-1] or [min(1, len(columns) - 1)])[0]
+    if named:
+        texts.sort(key=lambda n: n not in classical)
+    first = (texts or chinese[::-1] or named or [min(1, len(columns) - 1)])[0]
+    # `anchilm punctuate` writes a text, and then the same text with its marks.
+    if first + 1 in texts and han_only(whole[first]) == han_only(whole[first + 1]):
+        return first + 1
+    return first
 
 
 def _are_labels(cells: tuple[str, ...], longest: int) -> bool:
@@ -91,4 +106,5 @@ def _are_labels(cells: tuple[str, ...], longest: int) -> bool:
     numbered = all(re.search(r"\d", cell) for cell in cells)
     is_short = 2.5 * len("".join(cells)) < longest
     repeated = 2 * len(set(cells)) <= len(cells)
-    return not any(map(is_punctuated, cells)) and (numbered or repeated or is_short)
+    has_clauses = any(is_punctuated(cell.translate(_WITHIN_NAMES)) for cell in cells)
+    return not has_clauses and (numbered or repeated or is_short)
