@@ -4,6 +4,7 @@ The defaults suit a CPU. The paper's size is `--pairs 0 --updates 60000 --full-s
 """
 
 import argparse
+import itertools
 import math
 import re
 from pathlib import Path
@@ -24,7 +25,7 @@ _SHORT_RUN = "--max-tokens 2000 --lr-scheduler hold_decay --clip-norm 1"
 _SMALL = f"{_SHORT_RUN} --arch anchilm_small --dropout 0.1 --optimizer muon --lr 2.5e-3"
 _LOWER_LAYERS = f"{_SHORT_RUN} --max-tokens 1000 --encoder-layers 2 --decoder-layers 1"
 _ALL_LAYERS = f"{_SHORT_RUN} --max-tokens 1000 --lr 2e-4"
-_WHOLE = "whole-bert"  # on characters, and scored as a reader would use it
+_WHOLE = "whole-bert"  # on characters, and also scored as a reader would use it
 _LOSS = re.compile(r"valid on 'valid' subset .*?nll_loss ([\d.]+) .*?num_updates (\d+)")
 
 
@@ -58,9 +59,10 @@ def _train(name: str, system: System, args: argparse.Namespace) -> Path:
     splits = experiment.sample(args), "--valid", args.valid, "--test", args.test
     step(data, "anchilm", "prepare", *splits, *_DATA[system.data].split(), "--out", data)
     scaled = f"--warmup-updates {max(1, args.updates // 15)}"  # the paper's 4,000 in 60,000
-    scaled += f" --max-update {args.updates} --save-interval-updates {max(1, args.updates // 6)}"
+    interval = min(1000, max(1, args.updates // 6))
+    scaled += f" --max-update {args.updates} --save-interval-updates {interval}"
     if name == _WHOLE and not args.full_size:  # validating it takes as long as 50 updates
-        scaled += f" --validate-after-updates {args.updates}"
+        scaled += " --disable-validation"
     return step(
         args.out / name,
         *(ROOT / f"examples/{system.recipe}.sh", data, args.out / name),
@@ -80,25 +82,32 @@ def _search(model: Path, test: Path) -> list[str]:
     return [codec.decode(hypotheses[0].tokens) for hypotheses in found]
 
 
-def _translate(name: str, args: argparse.Namespace) -> Path:
-    """Export a system and translate the test set, and give the path of the translations."""
+def _translate(name: str, args: argparse.Namespace) -> dict[str, Path]:
+    """Export a system and translate the test set, and give the translations by their row."""
     run = args.out / name
-    model, output = run / "model", run / "test.txt"
-    export = "anchilm", "export", run / "checkpoint_best.pt", "--out", model
-    step(args.out / f"{name}-export", *export)
-    if name == _WHOLE:
-        translate = "anchilm", "translate", args.test, "--model", model, "-o", output
-        step(args.out / f"{name}-test", *translate)
-    elif not output.exists():
+    model, output, checked = run / "model", run / "search.txt", run / "checked.txt"
+    checkpoint = run / f"checkpoint_{'best' if args.full_size else 'last'}.pt"
+    step(args.out / f"{name}-export", "anchilm", "export", checkpoint, "--out", model)
+    if not output.exists():
         write_lines(output.with_suffix(".tmp"), _search(model, args.test)).rename(output)
-    return output
+    if name != _WHOLE:
+        return {name: output}
+    translate = "anchilm", "translate", args.test, "--model", model, "-o", checked
+    step(args.out / f"{name}-test", *translate)
+    return {name: output, f"{name}, by `anchilm translate`": checked}
 
 
 def _curve(log: Path) -> dict[float, float]:
-    """Read the validation losses of the translation stage, which comes last."""
-    text = log.read_text("utf-8").rpartition("task: AnchiLMDenoisingTask")[2]
-    found = _LOSS.findall(text.partition("task: AnchiLMTranslationTask")[2])
-    return {int(update): float(bits) * math.log(2) for bits, update in found}
+    """Read the validation losses of the translation stage, however often it was resumed."""
+    stages = log.read_text("utf-8").split("task: AnchiLM")
+    found = (_LOSS.findall(stage) for stage in stages if stage.startswith("TranslationTask"))
+    return {int(update): float(bits) * math.log(2) for bits, update in itertools.chain(*found)}
+
+
+def _print_scores(outputs: dict[str, Path], test: Path) -> None:
+    table(f"System, with p against {next(iter(outputs))}", "word BLEU", "char BLEU", "chrF2")
+    for name, result in zip(outputs, score_files(list(outputs.values()), test), strict=True):
+        row(name, *(result[metric].written(1) for metric in ("word_bleu", "char_bleu", "chrf2")))
 
 
 def main() -> None:
@@ -115,10 +124,10 @@ def main() -> None:
         log = _train(name, system, args)
         if name != _WHOLE:  # a loss per character is on another scale
             curves[name] = _curve(log)
-        outputs[name] = _translate(name, args)
-    table("System", "word BLEU", "char BLEU", "chrF2")
-    for name, result in zip(outputs, score_files(list(outputs.values()), args.test), strict=True):
-        row(name, *(result[metric].written(1) for metric in ("word_bleu", "char_bleu", "chrf2")))
+        outputs |= _translate(name, args)
+    _print_scores(outputs, args.test)
+    if starts := {name: path for name, path in outputs.items() if name.startswith("interleaved")}:
+        _print_scores(starts, args.test)
     experiment.plot(curves, "updates", "validation loss, nats a token", args.out / "curves.png")
 
 

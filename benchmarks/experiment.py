@@ -9,6 +9,7 @@ from pathlib import Path
 
 from anchilm.corpus.readers import read_pairs
 from anchilm.tables import tab_line
+from anchilm.translate.folder import checksum
 from benchmarks.common import ROOT, write_lines
 
 Curves = Mapping[str, Mapping[float, float]]  # each system's points
@@ -24,11 +25,20 @@ def parser(description: str | None) -> argparse.ArgumentParser:
     return result
 
 
+def _claim(name: Path, settings: str) -> None:
+    """Record what a result is made with, and refuse to go on from one made otherwise."""
+    record = Path(f"{name}.settings")
+    if record.exists() and record.read_text("utf-8") != settings:
+        raise SystemExit(f"{name} was begun with other settings: choose a new --out")
+    record.write_text(settings, "utf-8")
+
+
 def sample(args: argparse.Namespace) -> Path:
     args.out.mkdir(parents=True, exist_ok=True)
     if not args.pairs:
         return args.corpus
     path = args.out / "pairs.tsv"
+    _claim(path, f"{checksum(args.corpus) if args.corpus.is_file() else args.corpus} {args.pairs}")
     if not path.exists():
         pairs = list(read_pairs([args.corpus], None))
         chosen = random.Random(1).sample(pairs, min(args.pairs, len(pairs)))
@@ -39,16 +49,14 @@ def sample(args: argparse.Namespace) -> Path:
 def step(name: Path, *command: object, **environment: str) -> Path:
     """Run a command unless it has finished before, and give the path of its log."""
     log, done = Path(f"{name}.log"), Path(f"{name}.done")
-    given = " ".join([*map(str, command), *environment.values()]).replace(f"{ROOT}/", "")
-    if done.exists() and done.read_text("utf-8") != given:
-        raise SystemExit(f"{name} was made with other settings: choose a new --out")
+    _claim(name, " ".join([*map(str, command), *environment.values()]).replace(f"{ROOT}/", ""))
     if not done.exists():
         print(f"{name.name}: see {log}", flush=True)
         with log.open("ab") as stream:
             arguments, variables = list(map(str, command)), os.environ | environment
             if subprocess.call(arguments, stdout=stream, stderr=stream, env=variables):
                 raise SystemExit(f"{name.name} failed: see {log}")
-        done.write_text(given, "utf-8")
+        done.touch()
     return log
 
 
