@@ -128,7 +128,8 @@ def main() -> None:
     _print_scores(outputs, args.test)
     if starts := {name: path for name, path in outputs.items() if name.startswith("interleaved")}:
         _print_scores(starts, args.test)
-    experiment.plot(curves, "updates", "validation loss, nats a token", args.out / "curves.png")
+    if curves:
+        experiment.plot(curves, "updates", "validation loss, nats a token", args.out / "curves.png")
 
 
 if __name__ == "__main__":
