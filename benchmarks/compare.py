@@ -117,7 +117,8 @@ def main() -> None:
     parser.add_argument("--full-size", action="store_true", help="the paper's shapes and batch")
     parser.add_argument("--only", nargs="+", choices=_systems("", False), help="default: all")
     args = parser.parse_args()
-    curves, outputs = {}, {}
+    curves = {}
+    outputs: dict[str, Path] = {}
     for name, system in _systems(args.bert, args.full_size).items():
         if args.only and name not in args.only:
             continue

@@ -37,7 +37,8 @@ def read(rows: Iterable[Row], *, look_ahead: int, commas: bool = False) -> Itera
     rejoin = commas and column >= len(names) - 1 and (is_bare or not has_labels)
     for line, row in itertools.chain(head, filled):
         cells = _trimmed(row)
-        if len(cells) <= column and has_han(cells[0]):  # a row that lacks its id
+        is_short = len(row) <= column or (len(cells) <= column and has_han(cells[0]))
+        if is_short and has_han(cells[-1]):  # it lacks its id or its label
             yield Passage(text=cells[-1].strip(), places=[Place(0, line)])
             continue
         text, *rest = [cell.strip() for cell in cells[column:]] or [""]
