@@ -40,10 +40,11 @@ setup(
         "chardet>=7.8",
         "ctranslate2>=4.9.5,<5",
         "jiayan==0.0.21",
-        "jieba==0.42.1",
+        "jieba==0.42.1",  # for its dictionary; rjieba does the cutting
         "numpy>=2",
         "opencc>=1.4.2",
         "openpyxl>=3.1",
+        "rjieba==0.2.2",
         "sacrebleu>=2.6",
         "subword-nmt==0.3.8",
         "tqdm",

@@ -15,7 +15,7 @@ from anchilm.files import file_lines
 from anchilm.text.characters import han_only
 from anchilm.text.script import merge_scripts
 from anchilm.text.subwords import JOINER
-from anchilm.text.words import jieba_tokenizer
+from anchilm.text.words import jieba_words
 
 _QUOTES = re.compile("[“”‘’「」『』\"']")
 _CURLY = str.maketrans("「」『』", "“”‘’")
@@ -43,7 +43,7 @@ def _plain(lines: Sequence[str], keep_quotes: bool) -> list[str]:
 
 
 def _words(lines: Sequence[str]) -> list[str]:
-    return [" ".join(jieba_tokenizer().cut(line)) for line in lines]
+    return [" ".join(jieba_words(line)) for line in lines]
 
 
 def _has_quotes(references: Sequence[str]) -> bool:

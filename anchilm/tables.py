@@ -9,35 +9,13 @@ from pathlib import Path
 
 from anchilm.errors import AnchiLMError
 from anchilm.text.characters import HAN, has_han
-from anchilm.text.marks import is_punctuated
 
 Row = tuple[int, list[str]]  # the line that it starts on, and its cells
-
-SOURCE_NAMES = {
-    *("source", "src", "lzh", "classical", "classicalchinese", "ancient", "input", "original"),
-    *("sentence", "text", "原文", "古文", "文言", "文言文", "古汉语", "古漢語", "源文", "源语言"),
-    *("content", "正文", "内容", "內容", "文本", "句子"),
-}
-TARGET_NAMES = {
-    *("target", "tgt", "trg", "zh", "modern", "modernchinese", "translation", "output"),
-    *("reference", "译文", "譯文", "白话", "白話", "白话文", "白話文", "现代文", "現代文"),
-    *("现代汉语", "現代漢語", "翻译", "翻譯", "今译", "今譯", "目标语言"),
-}
 
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _OPEN_QUOTE = re.compile(r'"(?:[^"]|"")*')
 _CELL = re.compile(r'("(?:[^"]|"")*+"|[^\t]*)\t')  # a quoted one may hold tabs
 _SNIFFED = 50  # lines
-
-
-def column_name(cell: str) -> str:
-    return re.sub(r"[\W_]+|(?<=.)text$", "", cell.strip().lower())
-
-
-def is_title(cells: list[str]) -> bool:
-    """Say whether a row could be a title: one cell, and no sentence in it."""
-    used = [cell for cell in cells if cell.strip()]
-    return len(used) == 1 and not is_punctuated(used[0])
 
 
 def delimited_rows(lines: Iterable[str], name: object) -> Iterator[Row]:

@@ -5,7 +5,7 @@ import ast
 import pytest
 from support import ROOT
 
-SHARED = {"errors", "files", "cores", "tables", "shape", "stored", "sentence", "text"}
+SHARED = {"errors", "files", "cores", "tables", "headers", "shape", "stored", "sentence", "text"}
 PLUGIN = {"compat", "checkpoint", "hardware", "tasks", "models", "criterions", "optim"}
 ALLOWED = {
     "text": {"text"},

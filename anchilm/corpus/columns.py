@@ -5,18 +5,17 @@ from collections.abc import Iterable, Sequence
 
 from anchilm.corpus.pair import Pair
 from anchilm.errors import AnchiLMError
-from anchilm.tables import SOURCE_NAMES, TARGET_NAMES, Row, column_name, is_title
-from anchilm.text.characters import STOPS, has_han
+from anchilm.headers import SOURCE_NAMES, TARGET_NAMES, column_name, is_title, split_header
+from anchilm.tables import Row
+from anchilm.text.characters import has_han
 
 Columns = Sequence[str] | None  # the source's and the target's name, or number from 1
-
-_PREAMBLE = 10  # rows within which a header is looked for
 
 
 def table_pairs(rows: Iterable[Row], name: str, columns: Columns) -> list[Pair]:
     """Read a table's pairs, passing over empty rows, a header and any title above it."""
     filled = [(line, cells) for line, cells in rows if any(cell.strip() for cell in cells)]
-    header, body = _split_header(filled, columns)
+    header, body = _without_header(filled, columns)
     if not body:
         return []
     source, target = _choose(header, body, name, columns)
@@ -41,20 +40,16 @@ def _too_few(name: str, line: int, count: int) -> AnchiLMError:
     return AnchiLMError(f"{name}, line {line}: {found}; each row needs a source and a target")
 
 
-def _split_header(rows: list[Row], columns: Columns) -> tuple[list[str], list[Row]]:
-    known = SOURCE_NAMES | TARGET_NAMES | {column_name(c) for c in columns or () if not c.isdigit()}
-    for index, (_, cells) in enumerate(rows[:_PREAMBLE]):
-        used = [cell.strip() for cell in cells if cell.strip()]
-        if len(used) < 2:
-            continue
-        sentences = sum(has_han(cell) and any(stop in cell for stop in STOPS) for cell in used)
-        named = any(column_name(cell) in known for cell in used) and not sentences
-        labels = all(cell[0].isalpha() and not has_han(cell) for cell in used)
-        if named or labels:
-            return [cell.strip() for cell in cells], rows[index + 1 :]
-        if sum(map(has_han, used)) > 1:
-            break
-    return [], list(itertools.dropwhile(lambda row: is_title(row[1]), rows)) or rows
+def _without_header(rows: list[Row], columns: Columns) -> tuple[list[str], list[Row]]:
+    """A row with one cell, or with no Chinese, is no pair: so it needs no known name to go."""
+    header, body = split_header(rows, [column_name(c) for c in columns or () if not c.isdigit()])
+    if header or not rows:
+        return header, body
+    body = list(itertools.dropwhile(lambda row: is_title(row[1]), rows)) or rows
+    first = [cell.strip() for cell in body[0][1]]
+    if len(first) > 1 and all(cell[0].isalpha() and not has_han(cell) for cell in first if cell):
+        return first, body[1:]
+    return [], body
 
 
 def _choose(header: list[str], body: list[Row], name: str, columns: Columns) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from collections.abc import Container
 
 from anchilm.text import spans
 from anchilm.text.characters import has_han, is_uncommon
-from anchilm.text.words import jieba_tokenizer
+from anchilm.text.words import modern_dictionary
 
 _NOTE = re.compile("[（(][^（()）]*[)）]")
 # What OCR makes of common characters. A misreading is trusted only where it forms no word.
@@ -25,9 +25,13 @@ _STANDS_ALONE = 3000  # a count in jieba's dictionary above which a character is
 
 
 @functools.cache
+def _common_words() -> dict[str, int]:
+    return {word: count for word, count, _ in modern_dictionary() if count >= 10}
+
+
+@functools.cache
 def _word_bigrams() -> frozenset[str]:
-    words = (word for word, count in jieba_tokenizer().FREQ.items() if count >= 10)
-    return frozenset(word[i : i + 2] for word in words for i in range(len(word) - 1))
+    return frozenset(word[i : i + 2] for word in _common_words() for i in range(len(word) - 1))
 
 
 def forms_word(text: str, index: int) -> bool:
@@ -38,7 +42,7 @@ def forms_word(text: str, index: int) -> bool:
 
 def _is_stray(target: str, index: int) -> bool:
     character = target[index]
-    alone = jieba_tokenizer().FREQ.get(character, 0) > _STANDS_ALONE
+    alone = _common_words().get(character, 0) > _STANDS_ALONE
     return character == " " or (has_han(character) and not alone and not forms_word(target, index))
 
 

@@ -8,7 +8,7 @@ import functools
 import re
 
 from anchilm.text.characters import has_han
-from anchilm.text.words import jieba_tokenizer
+from anchilm.text.words import modern_dictionary
 
 # Not 和, 于, 方, 任 and the like, which are more often words by themselves.
 _SINGLE = (
@@ -35,9 +35,7 @@ _ALSO_WORDS = """
 
 @functools.cache
 def _ordinary_words() -> frozenset[str]:
-    with jieba_tokenizer().get_dict_file() as stream:
-        entries = (line.decode().split() for line in stream)
-        words = {word for word, _, tag in entries if 2 <= len(word) <= 3 and tag[:2] != "nr"}
+    words = {w for w, _, tag in modern_dictionary() if 2 <= len(w) <= 3 and tag[:2] != "nr"}
     return frozenset(words.union(_ALSO_WORDS.split()))
 
 

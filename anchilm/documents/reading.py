@@ -11,6 +11,7 @@ from anchilm.documents import kanripo, table
 from anchilm.documents.passage import Passage, Place
 from anchilm.errors import AnchiLMError
 from anchilm.files import peekable, read_lines
+from anchilm.headers import PREAMBLE, TITLES, known_names
 from anchilm.tables import delimited_rows, tab_rows
 
 _REFUSED = {
@@ -32,7 +33,6 @@ _SIGNATURES = {
 _MARKUP = re.compile(r"\s*<(\?xml|!DOCTYPE|TEI\b|html\b)", re.IGNORECASE)
 _EVAHAN = re.compile(r"(?=\S{0,40}[0-9A-Za-z])[\w.-]*\w\t+[^\t\s]")
 _OTHER_SEPARATOR = re.compile(r"[\w.-]+[,;][^\t]*$", re.ASCII)
-_LOOK_AHEAD = 10  # lines
 
 
 def read_document(binary: IO[bytes], name: str) -> Iterator[Passage]:
@@ -43,7 +43,7 @@ def read_document(binary: IO[bytes], name: str) -> Iterator[Passage]:
     )
     if kind := _REFUSED.get(PurePath(name).suffix.lower()) or next(signed, None):
         raise _refusal(name, kind)
-    look_ahead = _LOOK_AHEAD if buffered.seekable() else 1  # a pipe's first line wants its answer
+    look_ahead = PREAMBLE if buffered.seekable() else 1  # a pipe's first line wants its answer
     yield from _read_lines(read_lines(buffered, name), name, look_ahead)
 
 
@@ -55,7 +55,7 @@ def _refusal(name: str, kind: str) -> AnchiLMError:
 
 def read_string(text: str, name: str) -> Iterator[Passage]:
     lines = (line.rstrip("\n") for line in io.StringIO(text, newline=None))
-    return _read_lines(lines, name, _LOOK_AHEAD)
+    return _read_lines(lines, name, PREAMBLE)
 
 
 def _read_lines(lines: Iterator[str], name: str, look_ahead: int) -> Iterator[Passage]:
@@ -72,8 +72,8 @@ def _read_lines(lines: Iterator[str], name: str, look_ahead: int) -> Iterator[Pa
         return 2 * sum(bool(pattern.match(line)) for line in filled) > len(filled)
 
     def has_header(separator: str) -> bool:
-        top = filled[: table.TITLES + 1]
-        return any(table.known_names(re.split(separator, line)) > 1 for line in top)
+        top = filled[: TITLES + 1]
+        return any(known_names(re.split(separator, line)) > 1 for line in top)
 
     if filled and _MARKUP.match(filled[0]):
         raise _refusal(name, "an XML or HTML")
@@ -85,7 +85,7 @@ def _read_lines(lines: Iterator[str], name: str, look_ahead: int) -> Iterator[Pa
         or has_header("[,;]")
         or (suffix == ".tsv" and most_match(_OTHER_SEPARATOR))
     ):
-        return table.read(delimited_rows(lines, name), look_ahead=_LOOK_AHEAD, commas=True)
+        return table.read(delimited_rows(lines, name), look_ahead=PREAMBLE, commas=True)
     if suffix == ".tsv" or has_header("\t") or most_match(_EVAHAN):
         return table.read(tab_rows(lines), look_ahead=look_ahead)
     return (Passage(text=line, places=[Place(0, number)]) for number, line in enumerate(lines, 1))

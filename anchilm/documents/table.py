@@ -6,13 +6,11 @@ import statistics
 from collections.abc import Iterable, Iterator
 
 from anchilm.documents.passage import Passage, Place
-from anchilm.tables import SOURCE_NAMES, TARGET_NAMES, Row, column_name, is_title
+from anchilm.headers import SOURCE_NAMES, TITLES, column_name, is_title, known_names, split_header
+from anchilm.tables import Row
 from anchilm.text.characters import CLOSERS, PAUSES, STOPS, han_only, has_han
 from anchilm.text.marks import is_punctuated
 
-_ID_NAMES = {"id", "no", "编号", "編號", "序号", "序號"}
-_NAMES = SOURCE_NAMES | TARGET_NAMES | _ID_NAMES
-TITLES = 2  # rows that may stand above a table
 _MODERN = re.compile("[们們这這]|[的了][，。]")
 _WITHIN_NAMES = str.maketrans("", "", "、：:")  # as in 班固、班昭 and 史记：本纪
 _ENDED = re.compile(f"[{STOPS}.?!][{CLOSERS}\"']*$")
@@ -56,28 +54,18 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells[: max(n for n, cell in enumerate(cells, 1) if cell.strip())]
 
 
-def known_names(cells: list[str]) -> int:
-    return len(_NAMES.intersection(map(column_name, cells)))
-
-
-def _is_header(cells: list[str], above: list[list[str]]) -> bool:
-    known = known_names(cells)
-    if known > 1 and len(above) <= TITLES and all(len(_trimmed(row)) == 1 for row in above):
-        return True
-    if not known or (len(above) >= TITLES and is_title(cells)):
-        return False
-    rows = [*above, cells]
-    return not any(is_punctuated("\t".join(row)) or row[0].strip().isdecimal() for row in rows)
-
-
 def _without_header(head: list[Row]) -> tuple[list[str], list[Row]]:
     """Give the columns' names, and the rows below them. Nothing that may be data is dropped."""
-    for index, (_, cells) in enumerate(head):
-        if _is_header(cells, [above for _, above in head[:index]]):
+    header, body = split_header(head)
+    if header:
+        return list(map(column_name, header)), body
+    titles = list(itertools.takewhile(is_title, (cells for _, cells in head)))
+    for index, cells in enumerate(titles[:TITLES]):
+        if known_names(cells):  # of a single column
             return list(map(column_name, cells)), head[index + 1 :]
-    body = list(itertools.dropwhile(lambda row: is_title(row[1]), head))
-    is_table = 2 * len(body) > len(head) and all(len(cells) > 1 for _, cells in body)
-    return [], body if is_table and len(head) - len(body) <= TITLES else head
+    body = head[len(titles) :]
+    is_table = len(body) > len(titles) and all(len(cells) > 1 for _, cells in body)
+    return [], body if is_table and len(titles) <= TITLES else head
 
 
 def _source_column(names: list[str], rows: list[list[str]]) -> int:

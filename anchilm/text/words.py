@@ -1,29 +1,31 @@
 """Word cutters. Each takes Simplified text, and returns words that join to give it back."""
 
 import functools
-import logging
+import importlib.metadata
 import re
-import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 Cutter = Callable[[str], list[str]]
 CUTTERS = ("jiayan", "jieba", "characters")
 
 _RUNS = re.compile("([\u4e00-\u9fa5]+)")  # all that jiayan and jieba take for Chinese
+# What jieba may join. Its port would also join rarer characters, and words across a hyphen.
+_JIEBA_RUNS = re.compile(r"((?:[\u4e00-\u9fd5a-zA-Z0-9+#&%]|\.(?<=\w.)(?=\d))+|[._-]+)")
 
 
-@functools.cache
-def jieba_tokenizer() -> Any:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # its source has invalid escapes and uses pkg_resources
-        import jieba
-    jieba.setLogLevel(logging.WARNING)
-    tokenizer = jieba.Tokenizer()
-    # Left to itself, jieba loads whatever it finds at a fixed name in the shared temporary folder.
-    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
-    tokenizer.initialized = True
-    return tokenizer
+def modern_dictionary() -> Iterator[tuple[str, int, str]]:
+    """Give jieba's words, each with its count and its part of speech."""
+    path = importlib.metadata.distribution("jieba").locate_file("jieba/dict.txt")
+    entries = map(str.split, path.read_text("utf-8").splitlines())
+    return ((word, int(count), tag) for word, count, tag in entries)
+
+
+def jieba_words(text: str) -> list[str]:
+    """Cut as `jieba.cut` does, Latin and digits included, by its ten times faster Rust port."""
+    import rjieba
+
+    return _cut(rjieba.cut, text, _JIEBA_RUNS)
 
 
 def _jiayan_tokenizer(kenlm: str | None) -> Any:
@@ -38,9 +40,11 @@ def _jiayan_tokenizer(kenlm: str | None) -> Any:
     return tokenizer
 
 
-def _cut(cut_run: Callable[[str], Iterable[str]], text: str) -> list[str]:
+def _cut(
+    cut_run: Callable[[str], Iterable[str]], text: str, runs: re.Pattern[str] = _RUNS
+) -> list[str]:
     words: list[str] = []
-    for index, part in enumerate(_RUNS.split(text)):
+    for index, part in enumerate(runs.split(text)):
         words += cut_run(part) if index % 2 else part
     return words
 
@@ -50,5 +54,7 @@ def cutter(name: str, kenlm: str | None = None) -> Cutter:
     """Load a cutter. jiayan uses its HMM when given a KenLM file, and otherwise its dictionary."""
     if name == "characters":
         return list
-    cut_run = jieba_tokenizer().cut if name == "jieba" else _jiayan_tokenizer(kenlm).tokenize
+    import rjieba
+
+    cut_run = rjieba.cut if name == "jieba" else _jiayan_tokenizer(kenlm).tokenize
     return functools.partial(_cut, cut_run)

@@ -36,6 +36,9 @@ FILES = {
     "gaps.tsv": "\n\t\n" + table("\t").replace("\n", "\t\n\n"),
     "header.csv": "source,target\n" + table(","),
     "title.csv": "論語選讀,\n,\n原文,譯文\n" + table(","),
+    "notes.csv": "古文\n書名,論語\n以下是原文。\n原文,譯文\n" + table(","),
+    "one-known-name.csv": "選讀：論語\n原文,釋文\n" + table(","),
+    "unknown-names.csv": "論語\ncol1,col2\n" + table(","),
     "title-alone.tsv": "論語選讀\n\n" + table("\t"),
     "semicolons.csv": "sep=;\n" + table(";", '"'),
     "evahan.tsv": "".join(f"{n}\t{s}\t{t}\n" for n, (s, t) in enumerate(PAIRS, 1)),
@@ -59,6 +62,11 @@ def test_encodings(tmp_path, encoding):
 
 def test_quotes_that_are_text_stay_text(tmp_path):
     pairs = [('"善。', '"好的。'), ('遂行。"', '于是出发了。"')]
+    assert read(saved(tmp_path, "a.tsv", "".join(f"{s}\t{t}\n" for s, t in pairs))) == pairs
+
+
+def test_a_glossarys_row_is_no_header(tmp_path):
+    pairs = [("山高", "山是很高的"), ("古文", "古代的文章"), *PAIRS]
     assert read(saved(tmp_path, "a.tsv", "".join(f"{s}\t{t}\n" for s, t in pairs))) == pairs
 
 
