@@ -1,20 +1,25 @@
 """Text in, whatever its encoding; files and folders out, whole or not at all."""
 
+import bz2
 import contextlib
+import gzip
 import io
+import lzma
 import os
 import secrets
 import shutil
 import stat
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import IO, TextIO, cast
+from typing import IO, Any, TextIO, cast
 
 from anchilm.errors import AnchiLMError
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5"]
 MAX_LINE = 2_000_000  # characters
 _HEAD = 65_536  # bytes that decide the encoding
+_COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 def peekable(binary: IO[bytes]) -> io.BufferedReader:
@@ -58,9 +63,29 @@ def read_lines(binary: IO[bytes], name: object) -> Iterator[str]:
         ) from None
 
 
+def suffix_of(path: Path) -> str:
+    """Give the extension that tells what a file holds: that of A.TSV.gz is .tsv."""
+    name = Path(path.name.lower())
+    return name.with_suffix("").suffix if name.suffix in _COMPRESSED else name.suffix
+
+
 def file_lines(path: Path) -> Iterator[str]:
     with path.open("rb", buffering=0) as binary:
-        yield from read_lines(binary, path)
+        if not (unpack := _COMPRESSED.get(path.suffix.lower())):
+            yield from read_lines(binary, path)
+            return
+        try:
+            yield from read_lines(unpack(binary), path)
+        except (OSError, EOFError, lzma.LZMAError, zlib.error):
+            raise AnchiLMError(f"{path} is damaged, or is not a {path.suffix} file") from None
+
+
+def checksum(path: Path) -> int:
+    value = 0
+    with path.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            value = zlib.crc32(block, value)
+    return value
 
 
 def refuse_overwrite(output: Path, inputs: Iterable[Path]) -> None:

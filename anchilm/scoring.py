@@ -9,16 +9,15 @@ from typing import Any
 from sacrebleu.metrics import BLEU, CHRF
 
 from anchilm.corpus.pair import Pair
-from anchilm.corpus.readers import read_table
+from anchilm.corpus.readers import WORKBOOKS, read_table
 from anchilm.errors import AnchiLMError
-from anchilm.files import file_lines
-from anchilm.text.characters import han_only
+from anchilm.files import file_lines, suffix_of
+from anchilm.text.characters import TO_CURLY, han_only
 from anchilm.text.script import merge_scripts
 from anchilm.text.subwords import JOINER
 from anchilm.text.words import jieba_words
 
 _QUOTES = re.compile("[“”‘’「」『』\"']")
-_CURLY = str.maketrans("「」『』", "“”‘’")
 _GENERATED = re.compile(r"([SHDT])-(\d+)\t(?:\S+\t)?([^\t]*)")
 _UNKNOWN = re.compile("<<unk>>|<unk>")
 
@@ -39,7 +38,7 @@ class Score:
 
 def _plain(lines: Sequence[str], keep_quotes: bool) -> list[str]:
     lines = [merge_scripts("".join(line.split())) for line in lines]
-    return [line.translate(_CURLY) if keep_quotes else _QUOTES.sub("", line) for line in lines]
+    return [line.translate(TO_CURLY) if keep_quotes else _QUOTES.sub("", line) for line in lines]
 
 
 def _words(lines: Sequence[str]) -> list[str]:
@@ -100,7 +99,7 @@ def read_texts(path: Path, *, references: bool) -> tuple[list[str], list[Pair]]:
 
     A table's rows are given too.
     """
-    if path.suffix.lower() in (".csv", ".xlsx", ".jsonl"):
+    if suffix_of(path) in {".csv", ".jsonl", *WORKBOOKS}:
         return _table(path)
     lines = list(file_lines(path))
     generated = [match for line in lines if (match := _GENERATED.fullmatch(line))]

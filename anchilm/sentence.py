@@ -14,7 +14,7 @@ class Sentence:
     source: str
     start: int  # where it lies in the text that it was cut from
     end: int
-    source_script: Script = "simplified"  # judged from that whole text
+    source_script: Script = "simplified"  # judged from that whole text, or its document
     machine_punctuated: bool = False  # `source` has marks that the text itself lacks
     translation: str = ""
     confidence: float = 1.0  # the geometric mean of its tokens' probabilities, from 0 to 1

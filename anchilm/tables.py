@@ -99,6 +99,7 @@ def tab_line(cells: Iterable[str]) -> str:
 def sheets(path: Path) -> Iterator[tuple[str, list[Row]]]:
     """Read each visible sheet of a workbook: its title and its rows."""
     import openpyxl
+    from openpyxl.utils.escape import unescape  # Excel writes a carriage return as _x000D_
 
     try:
         with path.open("rb") as binary:
@@ -107,7 +108,7 @@ def sheets(path: Path) -> Iterator[tuple[str, list[Row]]]:
                     continue
                 sheet.reset_dimensions()  # some programs record a size that is too small
                 values = sheet.iter_rows(values_only=True)
-                rows = [["" if cell is None else str(cell) for cell in row] for row in values]
+                rows = [["" if c is None else unescape(str(c)) for c in row] for row in values]
                 yield sheet.title, list(enumerate(rows, 1))
     except (zipfile.BadZipFile, KeyError, SyntaxError, ValueError) as error:
         raise AnchiLMError(f"{path} is not a readable xlsx workbook ({error})") from None

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from anchilm.corpus.readers import read_table
+from anchilm.files import writing_file
 
 ROOT = Path(__file__).resolve().parent.parent
 PLUGIN = ROOT / "anchilm"
@@ -34,7 +35,8 @@ def spaced(items: Sequence[Item], count: int) -> Sequence[Item]:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> Path:
-    path.write_text("".join(line + "\n" for line in lines), encoding="utf-8")
+    with writing_file(path) as stream:
+        stream.writelines(line + "\n" for line in lines)
     return path
 
 

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from anchilm.corpus.readers import read_pairs
+from anchilm.files import checksum
 from anchilm.tables import tab_line
-from anchilm.translate.folder import checksum
 from benchmarks.common import ROOT, write_lines
 
 Curves = Mapping[str, Mapping[float, float]]  # each system's points
@@ -42,7 +42,7 @@ def sample(args: argparse.Namespace) -> Path:
     if not path.exists():
         pairs = list(read_pairs([args.corpus], None))
         chosen = random.Random(1).sample(pairs, min(args.pairs, len(pairs)))
-        write_lines(path.with_suffix(".tmp"), (tab_line(pair[:2]) for pair in chosen)).rename(path)
+        write_lines(path, (tab_line(pair[:2]) for pair in chosen))
     return path
 
 

@@ -8,12 +8,12 @@ from typing import Any
 
 import torch
 
+from anchilm.export.llm import export_llm
 from anchilm.llm.corpora import as_shown
-from anchilm.llm.export import export_llm
 from anchilm.llm.loading import load_model, load_tokenizer
 from anchilm.llm.prompt import prompt_ids
-from anchilm.llm.translating import Llm
 from anchilm.scoring import score
+from anchilm.translate.llm import Llm
 from benchmarks.common import row, sides, spaced, table
 
 

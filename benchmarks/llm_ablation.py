@@ -14,9 +14,9 @@ from anchilm.hardware import has_bfloat16, tune_cpu
 from anchilm.llm.corpora import as_shown
 from anchilm.llm.examples import NO_LOSS, Example, collate, translation_examples
 from anchilm.llm.loading import load_model, load_tokenizer
-from anchilm.llm.translating import Llm
 from anchilm.scoring import score
 from anchilm.tables import tab_line
+from anchilm.translate.llm import Llm
 from benchmarks import experiment
 from benchmarks.common import row, sides, spaced, table, write_lines
 from benchmarks.experiment import step

@@ -7,6 +7,5 @@ num_processes: 8
 fsdp_config:
   fsdp_version: 2
   fsdp_auto_wrap_policy: TRANSFORMER_BASED_WRAP
-  fsdp_transformer_layer_cls_to_wrap: LlamaDecoderLayer
   fsdp_reshard_after_forward: true
   fsdp_state_dict_type: FULL_STATE_DICT

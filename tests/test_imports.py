@@ -5,30 +5,24 @@ import ast
 import pytest
 from support import ROOT
 
-SHARED = {"errors", "files", "cores", "tables", "headers", "shape", "stored", "sentence", "text"}
-PLUGIN = {"compat", "checkpoint", "hardware", "tasks", "models", "criterions", "optim"}
-ALLOWED = {
-    "text": {"text"},
-    "corpus": SHARED | {"corpus"},
-    "documents": SHARED | {"documents"},
-    "translate": SHARED | {"translate", "documents", "llm"},
-    "llm": SHARED | {"llm", "corpus", "translate", "hardware"},
-    "web": SHARED | {"web", "translate", "documents"},
-    "export": SHARED | {"export", "translate", "checkpoint"},
-    **dict.fromkeys(
-        ["tasks", "models", "criterions", "optim"],
-        SHARED | PLUGIN | {"export", "translate", "scoring"},
-    ),
-}
+# Each may import only itself and what comes before it.
+ORDER = """
+    errors text cores files tables headers shape stored sentence hardware checkpoint corpus scoring
+    documents llm translate export compat optim criterions models tasks plugin web cli
+""".split()  # noqa: SIM905
+PLUGIN = set(ORDER[ORDER.index("compat") : ORDER.index("plugin") + 1])
+FORBIDDEN = {"text": {"errors"}, "web": PLUGIN, "cli": PLUGIN}
+PARTS = [path for path in (ROOT / "anchilm").glob("[a-z]*") if path.suffix in ("", ".py")]
 
 
-@pytest.mark.parametrize("package", ALLOWED)
-def test_a_package_imports_only_what_lies_below_it(package):
+@pytest.mark.parametrize("part", PARTS, ids=lambda part: part.stem)
+def test_a_part_imports_only_what_lies_below_it(part):
     names = []
-    for path in (ROOT / "anchilm" / package).rglob("*.py"):
+    for path in part.rglob("*.py") if part.is_dir() else [part]:
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 prefix = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
                 names += [prefix + alias.name for alias in node.names]
     ours = {name.split(".")[1] for name in names if name.startswith("anchilm.")}
-    assert ours and ours <= ALLOWED[package]
+    allowed = set(ORDER[: ORDER.index(part.stem) + 1]) - FORBIDDEN.get(part.stem, set())
+    assert ours - {"__version__"} <= allowed

@@ -21,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     if len(args.checkpoints) == 1 and is_llm(args.checkpoints[0]):
-        from anchilm.llm.export import export_llm
+        from anchilm.export.llm import export_llm
 
         export_llm(args.checkpoints[0], args.out, quantization=args.quantization)
     else:

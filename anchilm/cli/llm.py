@@ -61,7 +61,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     refuse_overwrite(args.out, [*args.inputs, Path(args.model)])
-    {"extend": _extend, "pretrain": _pretrain, "finetune": _finetune}[args.step](args)
+    (_extend if args.step == "extend" else _train)(args)
 
 
 def _extend(args: argparse.Namespace) -> None:
@@ -75,9 +75,10 @@ def _extend(args: argparse.Namespace) -> None:
     print(f"wrote {args.out}: {len(added):,} new tokens")
 
 
-def _start(args: argparse.Namespace) -> tuple[Any, Any]:
+def _train(args: argparse.Namespace) -> None:
     from anchilm.llm.loading import load_tokenizer
-    from anchilm.llm.training import Settings, claim_out
+    from anchilm.llm.runs import Settings, claim_out, is_finished
+    from anchilm.llm.training import train
 
     given = ((field.name, vars(args).get(field.name)) for field in dataclasses.fields(Settings))
     settings = Settings(**{name: value for name, value in given if value is not None})
@@ -85,39 +86,30 @@ def _start(args: argparse.Namespace) -> tuple[Any, Any]:
     data = {name: vars(args).get(name) for name in ("weights", "length", "columns", "clean")}
     inputs = [*args.inputs, *vars(args).get("valid", [])]
     claim_out(settings, args.step, inputs, tokenizer, **data)
-    return settings, tokenizer
-
-
-def _train(*arguments: Any) -> None:
-    from anchilm.llm.training import train
-
-    for name, loss in train(*arguments).items():
+    if is_finished(settings):
+        print(f"{args.out} is trained already", file=sys.stderr)
+        return
+    examples = (_blocks if args.step == "pretrain" else _pairs)(args, tokenizer)
+    for name, loss in train(settings, tokenizer, *examples).items():
         print(f"{name} {loss:.4f}")
 
 
-def _pretrain(args: argparse.Namespace) -> None:
+def _blocks(args: argparse.Namespace, tokenizer: Any) -> list[Any]:
     from anchilm.llm.corpora import read_all
     from anchilm.llm.examples import Mixture, validation_blocks
 
-    settings, tokenizer = _start(args)
     corpora = read_all(args.inputs, columns=args.columns, clean=args.clean, seed=args.seed)
     weights = args.weights or [1] * len(corpora)
     if len(weights) != len(corpora):
         raise AnchiLMError(f"--weights needs one number for each of {', '.join(corpora)}")
     validation = {n: validation_blocks(tokenizer, n, c, args.length) for n, c in corpora.items()}
-    _train(
-        settings,
-        tokenizer,
-        Mixture(tokenizer, corpora, weights, args.length, args.seed),
-        validation,
-    )
+    return [Mixture(tokenizer, corpora, weights, args.length, args.seed), validation]
 
 
-def _finetune(args: argparse.Namespace) -> None:
+def _pairs(args: argparse.Namespace, tokenizer: Any) -> list[Any]:
     from anchilm.llm.corpora import read_parallel
     from anchilm.llm.examples import translation_examples
 
-    settings, tokenizer = _start(args)
     selection = read_parallel(
         args.inputs, args.valid, columns=args.columns, clean=args.clean, seed=args.seed
     )
@@ -133,4 +125,4 @@ def _finetune(args: argparse.Namespace) -> None:
         if not examples:
             raise AnchiLMError(f"no {name} pair fits in {args.length} tokens: raise --length")
         splits.append(examples)
-    _train(settings, tokenizer, *splits)
+    return splits

@@ -14,13 +14,19 @@ from typing import Any
 from anchilm.corpus.columns import Columns, table_pairs
 from anchilm.corpus.pair import Pair
 from anchilm.errors import AnchiLMError
-from anchilm.files import file_lines, read_lines
+from anchilm.files import file_lines, read_lines, suffix_of
 from anchilm.tables import Row, delimited_rows, sheets
 
 MAX_PAIRS = 5_000_000
 SIDES = ("source.txt", "target.txt")
 _TABLES = {".tsv", ".tab", ".csv"}
 _JSON = {".jsonl", ".ndjson", ".json"}
+WORKBOOKS = {".xlsx", ".xlsm"}
+_ARCHIVES = {".tar", ".tgz", ".txz", ".tbz2"}
+_NOT_READ = {
+    **dict.fromkeys([".zip", ".rar", ".7z"], "unpack it, and give its folder or files"),
+    **dict.fromkeys([".xls", ".ods", ".et", ".numbers"], "save it as .xlsx or .csv"),
+}
 _MODERN_WORDS = "的了们們这這说說是个個"
 
 
@@ -51,19 +57,21 @@ def read_pairs(paths: Sequence[Path], columns: Columns = None) -> list[Pair]:
 
 
 def is_tree(path: Path) -> bool:
-    return path.is_dir() or ".tar" in path.suffixes[-2:] or path.suffix == ".tgz"
+    return path.is_dir() or suffix_of(path) in _ARCHIVES
 
 
 def is_one_side(path: Path) -> bool:
-    if is_tree(path) or path.suffix.lower() in {*_TABLES, *_JSON, ".xlsx"}:
+    if mend := path.is_file() and _NOT_READ.get(suffix_of(path)):
+        raise AnchiLMError(f"{path}: AnchiLM does not read {path.suffix} files; {mend}")
+    if is_tree(path) or suffix_of(path) in _TABLES | _JSON | WORKBOOKS:
         return False
     head = [line.strip() for line in itertools.islice(file_lines(path), 50) if line.strip()]
     return 2 * sum("\t" in line for line in head) < len(head)
 
 
 def read_table(path: Path, columns: Columns = None) -> list[Pair]:
-    suffix = path.suffix.lower()
-    if suffix == ".xlsx":
+    suffix = suffix_of(path)
+    if suffix in WORKBOOKS:
         found = (table_pairs(rows, f"{path} [{title}]", columns) for title, rows in sheets(path))
         return list(itertools.chain.from_iterable(found))
     read_rows = _json_rows if suffix in _JSON else delimited_rows

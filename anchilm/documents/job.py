@@ -19,7 +19,9 @@ Progress = Callable[[int, float | None], None]  # sentences done, and the share 
 
 
 class Translate(Protocol):
-    def __call__(self, texts: Sequence[str], *, punctuate: bool) -> list[list[Sentence]]: ...
+    def __call__(
+        self, texts: Sequence[str], *, punctuate: bool, source_scripts: Sequence[Script]
+    ) -> list[list[Sentence]]: ...
 
 
 def fill(passages: Iterable[Passage], translate: Translate) -> list[Sentence]:
@@ -27,7 +29,8 @@ def fill(passages: Iterable[Passage], translate: Translate) -> list[Sentence]:
     holders = [holder for passage in passages for holder in (passage, *passage.notes)]
     for is_heading in (False, True):
         group = [holder for holder in holders if (holder.kind == "heading") == is_heading]
-        results = translate([holder.text for holder in group], punctuate=not is_heading)
+        texts, scripts = [holder.text for holder in group], [holder.script for holder in group]
+        results = translate(texts, punctuate=not is_heading, source_scripts=scripts)
         for holder, sentences in zip(group, results, strict=True):
             holder.sentences = sentences
     return [sentence for holder in holders for sentence in holder.sentences]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from anchilm.sentence import Sentence
+from anchilm.text.script import Script
 
 Kind = Literal["text", "heading", "note"]
 
@@ -25,6 +26,7 @@ class Passage:
     text: str
     places: list[Place]
     kind: Kind = "text"
+    script: Script = "simplified"
     book: str | None = None  # the title that the input gives itself
     id: str | None = None  # of a table's row
     anchor: int = 0  # of a note: its offset in the passage that holds it

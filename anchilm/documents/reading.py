@@ -13,6 +13,7 @@ from anchilm.errors import AnchiLMError
 from anchilm.files import peekable, read_lines
 from anchilm.headers import PREAMBLE, TITLES, known_names
 from anchilm.tables import delimited_rows, tab_rows
+from anchilm.text.script import ScriptSoFar
 
 _REFUSED = {
     **dict.fromkeys([".doc", ".docx", ".rtf"], "a Word"),
@@ -44,7 +45,7 @@ def read_document(binary: IO[bytes], name: str) -> Iterator[Passage]:
     if kind := _REFUSED.get(PurePath(name).suffix.lower()) or next(signed, None):
         raise _refusal(name, kind)
     look_ahead = PREAMBLE if buffered.seekable() else 1  # a pipe's first line wants its answer
-    yield from _read_lines(read_lines(buffered, name), name, look_ahead)
+    yield from _with_scripts(_read_lines(read_lines(buffered, name), name, look_ahead))
 
 
 def _refusal(name: str, kind: str) -> AnchiLMError:
@@ -55,7 +56,15 @@ def _refusal(name: str, kind: str) -> AnchiLMError:
 
 def read_string(text: str, name: str) -> Iterator[Passage]:
     lines = (line.rstrip("\n") for line in io.StringIO(text, newline=None))
-    return _read_lines(lines, name, PREAMBLE)
+    return _with_scripts(_read_lines(lines, name, PREAMBLE))
+
+
+def _with_scripts(passages: Iterator[Passage]) -> Iterator[Passage]:
+    script = ScriptSoFar()
+    for passage in passages:
+        for holder in (passage, *passage.notes):
+            holder.script = script.of(holder.text)
+        yield passage
 
 
 def _read_lines(lines: Iterator[str], name: str, look_ahead: int) -> Iterator[Passage]:

@@ -9,11 +9,11 @@ from typing import Any
 from anchilm import checkpoint
 from anchilm.errors import AnchiLMError
 from anchilm.export.weights import State, write_state
-from anchilm.files import refuse_overwrite, writing_folder
+from anchilm.files import checksum, refuse_overwrite, writing_folder
 from anchilm.shape import Shape
 from anchilm.stored import KENLM, MODEL_FOLDER, PUNCTUATOR_FOLDER
 from anchilm.text.codec import Codec
-from anchilm.translate.folder import FILES, SHORTLIST, checksum
+from anchilm.translate.folder import FILES, SHORTLIST
 
 _COMMONEST = 2304  # tokens
 

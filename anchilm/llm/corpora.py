@@ -2,7 +2,6 @@
 
 import functools
 import itertools
-import lzma
 import random
 import re
 import sys
@@ -16,8 +15,7 @@ from anchilm.corpus.readers import SIDES, is_one_side, is_tree, text_files
 from anchilm.corpus.selection import Selection, select
 from anchilm.corpus.teaching import spaces_to_quotes
 from anchilm.corpus.workers import Workers
-from anchilm.errors import AnchiLMError
-from anchilm.files import file_lines, read_lines
+from anchilm.files import file_lines
 from anchilm.text.characters import HAN, PUNCTUATION, has_han, normalise
 
 Corpus = Callable[[], Iterator[str]]  # each call starts its documents anew
@@ -61,8 +59,8 @@ def read_corpora(path: Path, *, columns: Columns, clean: bool, seed: int) -> dic
         if not any(file.endswith(f"/{SIDES[0]}") for file in files):
             return {name: _shuffled(list(map(as_shown, itertools.chain(*files.values()))), seed)}
         del files
-    elif path.suffix == ".xz" or is_one_side(path):
-        return {name: lambda: map(as_shown, _streamed(path))}
+    elif is_one_side(path):
+        return {name: lambda: map(as_shown, filter(str.strip, file_lines(path)))}
     pairs = read_parallel([path], [], columns=columns, clean=clean, seed=seed).splits["train"]
     runs = [pairs[start : start + _SENTENCES] for start in range(0, len(pairs), _SENTENCES)]
     return {
@@ -76,17 +74,6 @@ def read_corpora(path: Path, *, columns: Columns, clean: bool, seed: int) -> dic
 def _shuffled(documents: list[str], seed: int) -> Corpus:
     random.Random(seed).shuffle(documents)
     return functools.partial(filter, str.strip, documents)
-
-
-def _streamed(path: Path) -> Iterator[str]:
-    if path.suffix != ".xz":
-        yield from filter(str.strip, file_lines(path))
-        return
-    try:
-        with lzma.open(path) as binary:
-            yield from filter(str.strip, read_lines(binary, path))
-    except (lzma.LZMAError, EOFError):
-        raise AnchiLMError(f"{path} is damaged, or is not an xz file") from None
 
 
 def read_all(

@@ -3,6 +3,7 @@
 import itertools
 import math
 import random
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -17,6 +18,8 @@ Example = dict[str, list[int]]
 
 NO_LOSS = -100
 _HELD_OUT_EVERY, _HELD_OUT_AMONG = 20, 2000  # documents
+# A longer line is several documents, or a book on one line could be held out whole.
+_DOCUMENT = re.compile(r".{1,2000}$|.{1000,2000}[。！？.]|.{2000}", re.DOTALL)
 _VALIDATED = 8192  # tokens of each corpus
 _SHUFFLED = 10_000  # documents held at once
 
@@ -46,20 +49,22 @@ def collate(examples: Sequence[Example]) -> dict[str, torch.Tensor]:
     }
 
 
-def _is_held_out(number: int) -> bool:
-    return number < _HELD_OUT_AMONG and number % _HELD_OUT_EVERY == 1
+def _documents(corpus: Corpus, *, held_out: bool) -> Iterator[str]:
+    documents = itertools.chain.from_iterable(map(_DOCUMENT.findall, corpus()))
+    for n, text in enumerate(itertools.islice(documents, _HELD_OUT_AMONG if held_out else None)):
+        if held_out == (n < _HELD_OUT_AMONG and n % _HELD_OUT_EVERY == 1):
+            yield text
 
 
 def _blocks(tokenizer: Any, documents: Iterable[str], length: int) -> Iterator[Example]:
     """Pack documents end to end. A long one goes on in the next block, so nothing is cut off."""
-    ids = itertools.chain.from_iterable(text_ids(tokenizer, document) for document in documents)
+    ids = itertools.chain.from_iterable(text_ids(tokenizer, text, start=True) for text in documents)
     while len(block := list(itertools.islice(ids, length))) > 1:
         yield {"input_ids": block, "labels": block}
 
 
 def validation_blocks(tokenizer: Any, name: str, corpus: Corpus, length: int) -> list[Example]:
-    first = enumerate(itertools.islice(corpus(), _HELD_OUT_AMONG))
-    held = _blocks(tokenizer, (text for n, text in first if _is_held_out(n)), length)
+    held = _blocks(tokenizer, _documents(corpus, held_out=True), length)
     blocks = list(itertools.islice(held, math.ceil(_VALIDATED / length)))
     if not blocks:
         raise AnchiLMError(f"{name} has too little text to train on: it needs two lines or more")
@@ -90,7 +95,7 @@ class Mixture(torch.utils.data.IterableDataset):
 
 def _endless(corpus: Corpus, rng: random.Random) -> Iterator[str]:
     while True:
-        documents = (text for number, text in enumerate(corpus()) if not _is_held_out(number))
+        documents = _documents(corpus, held_out=False)
         while held := list(itertools.islice(documents, _SHUFFLED)):
             rng.shuffle(held)
             yield from held

@@ -38,13 +38,15 @@ def extend(
         if len(tokenizer) > model.config.vocab_size:
             model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
         torch.manual_seed(seed)
-        rows = tokenizer.convert_tokens_to_ids(chosen)
+        # A token that the vocabulary had, but that no merge reached, keeps its row.
+        new = [token for token in chosen if tokenizer.convert_tokens_to_ids(token) >= first]
+        rows = tokenizer.convert_tokens_to_ids(new)
         # One table where the output layer is tied, and two where it is not.
         for table in {model.get_input_embeddings().weight, model.get_output_embeddings().weight}:
             if init == "random":
                 fresh = torch.randn(len(rows), table.size(1)) * model.config.initializer_range
             else:
-                pieces = (old.encode(token, add_special_tokens=False).ids for token in chosen)
+                pieces = (old.encode(token, add_special_tokens=False).ids for token in new)
                 fresh = torch.stack([table.data[ids].float().mean(0) for ids in pieces])
             table.data[rows] = fresh.to(table.dtype)
         setattr(model.config, FIRST_NEW_TOKEN, getattr(model.config, FIRST_NEW_TOKEN, first))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import transformers
+from tokenizers import pre_tokenizers
 
 from anchilm.errors import AnchiLMError
 
@@ -27,6 +28,13 @@ def load_tokenizer(name: object) -> Any:
         tokenizer = transformers.AutoTokenizer.from_pretrained(str(name), trust_remote_code=False)
     if tokenizer.eos_token_id is None:
         raise AnchiLMError(f"the tokenizer of {name} has no end token")
+    # Older SentencePiece tokenizers put a space before the text that follows each added token.
+    backend = tokenizer.backend_tokenizer
+    if backend.normalizer and backend.normalizer.normalize_str("a") == "▁a":
+        backend.normalizer = None
+    elif getattr(backend.pre_tokenizer, "prepend_scheme", None) != "always":
+        return tokenizer
+    backend.pre_tokenizer = pre_tokenizers.Metaspace(prepend_scheme="first", split=False)
     return tokenizer
 
 

@@ -17,11 +17,15 @@ OPENERS = "“‘「『（【〔［〈｛〖"
 CLOSERS = "”’」』）】〕］〉｝〗"
 PUNCTUATION = STOPS + PAUSES + OPENERS + CLOSERS + "《》"
 
+# Tables for `str.translate`, between the two styles of quotation mark.
+TO_CURLY = str.maketrans("「」『』", "“”‘’")
+TO_CORNER = {curly: corner for corner, curly in TO_CURLY.items()}
+
 _HAN = re.compile(f"[{HAN}]")
 _NOT_HAN = re.compile(f"[^{HAN}]+")
-_FORMS = str.maketrans(
-    "「」『』﹁﹂﹃﹄｢｣｡､﹐﹑﹒﹔﹕﹖﹗∶︰",
-    "“”‘’“”‘’“”。、，、。；：？！：：",
+_FORMS = TO_CURLY | str.maketrans(
+    "﹁﹂﹃﹄｢｣｡､﹐﹑﹒﹔﹕﹖﹗∶︰",
+    "“”‘’“”。、，、。；：？！：：",
     "\u200b\ufeff\u00ad",
 )
 _WIDE = str.maketrans(",.．;:?!", "，。。；：？！")

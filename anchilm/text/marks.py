@@ -22,7 +22,7 @@ LINE_END = re.compile(rf"(?:{_WITHIN}|[^\S\r\n])*+(?:[\r\n]|\Z)")
 GAP = re.compile(rf"(?<=[{HAN}])\s+(?=[{HAN}])")
 # 学而第一 or 金楼子卷一, but not 功为第一.
 HEADING = re.compile(
-    r"\w{0,10}(?:[卷篇]|(?<![为為爲居称稱推功皆士试試])第)之?[一二三四五六七八九十百上中下]+"
+    r"\w{0,10}(?:[卷篇]|(?<![为為爲居称稱推功高甲皆士试試])第)之?[一二三四五六七八九十百上中下]+"
 )
 _LINE = re.compile("[^\n\r]+")
 _MARKED = re.compile(f"[{_WIDE}]|[{HAN}][{_NARROW}]")

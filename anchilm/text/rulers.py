@@ -10,15 +10,16 @@ _CLAUSE_START = "(?<![^，。；：？！“ ])"
 DYNASTY = f"(?:{_CLAUSE_START}后|[北南东西刘])?[秦汉魏晋宋齐梁陈周隋唐辽金元明清]"
 _STATE = "[齐楚秦赵魏韩燕吴越晋周宋鲁郑卫陈蔡曹梁汉]"
 _POSTHUMOUS = "[文武景明宣元成哀平安顺桓灵献惠炀高昭章和冲质殇怀愍穆康恭庄襄僖闵隐定悼厉威简孝]"
+_EARLY_KINGS = "喾尧舜辛乙颛挚"  # whose names follow their title
 # Each look-ahead lists the ordinary words that the title would be the start of, such as 宗庙.
 _TEMPLE_NAME = (
-    "[太高世成显肃烈]祖(?![父母先辈业宗籍])"
+    "(?<!的)[太高世成显肃烈]祖(?![父母先辈业宗籍])"
     "|[太高世中睿玄肃代德顺宪穆敬文武宣懿僖昭真仁英神哲徽钦孝光宁理度章熙兴道圣成明庄显]宗"
-    "(?![族室庙旨派法教师亲社伯])"
+    "(?![族室庙旨派法教师亲社伯耀])"
 )
 _EMPEROR = re.compile(
     f"(?:{DYNASTY})??(?:(?P<temple>{_TEMPLE_NAME})(?:皇帝)?"
-    f"|[光太道神]?(?P<style>{_POSTHUMOUS}{{1,2}}|[黄尧舜])帝(?![王业位国室都京号]))"
+    f"|[光太道神]?(?P<style>{_POSTHUMOUS}{{1,2}}|[黄尧舜])帝(?![王业位国室都京号师{_EARLY_KINGS}]))"
 )
 _LORD = re.compile(
     f"(?:(?P<state>{_STATE})|{_CLAUSE_START}(?=[文武景桓灵惠昭穆康庄襄僖隐悼厉哀]))"
@@ -41,7 +42,7 @@ def _emperor(match: re.Match[str], source: str) -> str:
         # A 祖 or 宗 that is in no name may be what this one translates.
         given = temple in source or temple[1] in _EMPEROR.sub("", source)
     else:
-        given = match["style"][-1] in source
+        given = match["style"][-1] in source.replace("轩辕", "黄")
     reign = _REIGN_YEAR.match(match.string, match.end())
     if given or (reign and reign[1] in source):
         return match[0]

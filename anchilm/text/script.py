@@ -20,6 +20,9 @@ _ZHI = re.compile("(?<=[魏文角变])徵|徵(?=[羽音调])")
 _OWN_IN_SIMPLIFIED = re.compile(
     r"(?<![一二三四五六七八九十百千万其有无之剩残多盈岁年月日里丈尺寸升斗闰])余(?![下者众党粮人年])"
     r"|后(?=[土羿稷妃])|(?<=夏)后|云(?=[：云])|(?<=[一二三四五六七八九十百千万余数乡闾邻故])里"
+    # And these it takes for 範, 鹹 and 鬥.
+    r"|(?<![模规典示洪师风防轨懿垂遗仪就])范(?![围例畴式本])|咸(?![味水菜鱼淡盐])"
+    r"|(?<=[一二三四五六七八九十百数升每北南])斗(?![争士志])"
 )
 _SELECTED = re.compile(".[\ufe00-\ufe0f\U000e0100-\U000e01ef]")  # a selector is for one base alone
 _UNCONVERTIBLE = re.compile("([\0\ud800-\udfff]+)")  # OpenCC works on C strings of UTF-8
@@ -91,12 +94,24 @@ def traditional(text: str) -> str:
 
 def script_of(text: str) -> Script:
     """Call a text Traditional if most of its telling forms are, and otherwise Simplified."""
-    characters = set(text)
-    traditional_forms = sum(_SIMPLE[ord(character)] != character for character in characters)
-    is_traditional = traditional_forms and traditional_forms > sum(
-        map(_only_simplified, characters)
-    )
-    return "traditional" if is_traditional else "simplified"
+    return ScriptSoFar().of(text)
+
+
+class ScriptSoFar:
+    """Judges a document's lines in turn. One that could be in either follows those above it."""
+
+    def __init__(self) -> None:
+        self._total = 0
+
+    def of(self, text: str) -> Script:
+        own = sum(map(_leaning, set(text)))
+        self._total += own
+        return "traditional" if (own or self._total) > 0 else "simplified"
+
+
+@functools.cache
+def _leaning(character: str) -> int:
+    return (_SIMPLE[ord(character)] != character) - _only_simplified(character)
 
 
 @functools.cache

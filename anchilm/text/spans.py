@@ -1,6 +1,7 @@
 """Stretches that a translation must keep as written, and the placeholders that stand for them."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from anchilm.text.characters import HAN, PUNCTUATION, SELECTORS
@@ -17,8 +18,8 @@ DAY_NUMBER = re.compile(
     "|(?:(?<=[月，；。])|^)(?:(?:二十|[十廿])[一二三四五六七八九]|[二三]十)(?=[，。])"
 )
 # Days that are named by the moon, and the numbers that they may be given.
-_MOON_DAYS = {"既望": "十六", "望": "十五", "朏": "初三", "朔": "一", "晦": "晦"}
-_MOON = re.compile(f"(?<=月)(?:{'|'.join(_MOON_DAYS)})")
+_MOON_DAYS = {"既望": "十六", "望": "十五", "朏": "三", "朔": "一", "晦": "晦"}
+_MOON = re.compile(f"既望|(?<=月)[望朏朔晦]|(?<![{HAN}])[望朏朔晦](?=日?(?![{HAN}]))")
 TITLE = re.compile("《((?:[^《》]|《[^《》]{1,20}》){1,40})》")
 _CHAPTER = re.compile(f"(?<=〈)[{HAN}]{{1,10}}(?=〉)")  # longer text in these marks is a note
 _DIGITS = "一二两三四五六七八九"
@@ -27,6 +28,7 @@ _NUMERALS = re.compile(
     f"|(?:[{_DIGITS}十廿卅卌百千万亿〇]|(?<=[十百千万])[有又零](?=[{_DIGITS}十])"
     "|(?<=[十百千])[余多](?=[万亿]))+"
 )
+_DIGIT = re.compile("[三四五六七八九]")  # 一 and 二 also stand for "a" and "both"
 _NOT_NUMBERS = re.compile(f"[{_DIGITS}]+|[十百千万亿〇]两?|万一|万万|万千|百一|一十")
 _PLAIN_NUMERALS = str.maketrans(
     dict(zip("壹贰叁肆伍陆柒捌玖拾佰仟两", "一二三四五六七八九十百千二", strict=True))
@@ -48,11 +50,19 @@ def numbers(text: str) -> list[re.Match[str]]:
 
 
 def changed_numbers(source: str, translation: str) -> list[Span]:
-    """Find the numbers that a translation lacks, letting 二百 be 两百 and 百四 be 一百零四."""
-    if not (wanted := numbers(source)):
+    """Find the numbers that a translation lacks, letting 二百 be 两百 and 百四 be 一百零四.
+
+    Bare digits are often idioms, as in 再三, so one is lost only if another takes its place.
+    """
+    if not _NUMERALS.search(source):
         return []
-    found = set(map(_plain_numerals, _NUMERALS.findall(translation)))
-    return [number.span() for number in wanted if _plain_numerals(number[0]) not in found]
+    found = Counter(map(_plain_numerals, _NUMERALS.findall(translation)))
+    wanted = [(number.span(), _plain_numerals(number[0])) for number in numbers(source)]
+    lacking = Counter(plain for _, plain in wanted) - found
+    lost = [span for span, plain in wanted if plain in lacking]
+    if any(digit not in source for digit in _DIGIT.findall(translation)):
+        lost += [digit.span() for digit in _DIGIT.finditer(source) if digit[0] not in translation]
+    return lost
 
 
 def changed_dates(source: str, translation: str) -> list[Span]:
@@ -61,8 +71,9 @@ def changed_dates(source: str, translation: str) -> list[Span]:
     Days that are named by the moon are found too, if it gives them a wrong number.
     """
     dates, moons = list(DATE.finditer(source)), list(_MOON.finditer(source))
-    days = [day[0] for day in invented_days(source, translation)] if dates or moons else []
-    misnumbered = any(all(_MOON_DAYS[moon[0]] not in day for moon in moons) for day in days)
+    invented = invented_days(source, translation) if dates or moons else []
+    days = {day[0].strip("初日号") for day in invented}
+    misnumbered = days - {_MOON_DAYS[moon[0]] for moon in moons}
     lost = [date for date in dates if days or date[0] not in translation]
     return [match.span() for match in (lost + moons if misnumbered else lost)]
 

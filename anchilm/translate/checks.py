@@ -18,6 +18,8 @@ _COPIED_EARLY = re.compile(f"(?=([{HAN}])([{HAN}])([{HAN}])\\2)")
 # Whatever the source has of these is behind a placeholder, so the model has made them up.
 _INVENTED = re.compile(f"[0-9A-Za-z０-９□{UNKNOWN}]")
 
+_NOT_SIMPLIFIED = {"乾": "干", "徵": "征"}  # a model has seen corpora that simplify these blindly
+
 
 def is_broken(source: str, output: str) -> bool:
     """Say whether a model's output for masked text loops, stops far short, or invents."""
@@ -45,4 +47,9 @@ def missing(source: str, translation: str, copied: frozenset[str]) -> list[Span]
     for kept in copied.intersection([*source, *character_pairs(source)]):
         if kept not in translation:
             lost += [match.span() for match in re.finditer(re.escape(kept), source)]
+    for own, other in _NOT_SIMPLIFIED.items():
+        if source.count(own) > translation.count(own) and translation.count(other) > source.count(
+            other
+        ):
+            lost += [match.span() for match in re.finditer(own, source)]
     return lost

@@ -2,12 +2,12 @@
 
 import json
 import os
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from anchilm.errors import AnchiLMError
+from anchilm.files import checksum
 from anchilm.shape import Shape
 from anchilm.stored import LLM_FOLDER, MODEL_FOLDER, PUNCTUATOR_FOLDER, Manifest
 from anchilm.text.codec import Codec, TextSettings
@@ -22,14 +22,6 @@ FILES = {
     PUNCTUATOR_FOLDER: ("vocabulary.json", "config.json", WEIGHTS, HEAD),
     LLM_FOLDER: ("vocabulary.json", "config.json", WEIGHTS, "tokenizer.json"),
 }
-
-
-def checksum(path: Path) -> int:
-    value = 0
-    with path.open("rb") as stream:
-        while block := stream.read(1 << 20):
-            value = zlib.crc32(block, value)
-    return value
 
 
 def read_checked(path: Path, manifest: Manifest) -> tuple[TextSettings, dict[str, Any]]:

@@ -47,7 +47,9 @@ class Punctuator:
         results = list(map(inserted, texts, self.insertions(texts, shortest=1)))
         return results[0] if isinstance(text, str) else results
 
-    def passages(self, texts: Sequence[str], *, punctuate: bool = True) -> list[list[Sentence]]:
+    def passages(
+        self, texts: Sequence[str], *, punctuate: bool = True, **_: object
+    ) -> list[list[Sentence]]:
         """Give each text whole, with its punctuated form where a translation would be."""
         return [
             [Sentence(source=result, start=0, end=len(text), translation=result)] if text else []

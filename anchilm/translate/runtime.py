@@ -24,6 +24,15 @@ def longest_translation(source_length: int) -> int:
     return 3 * source_length + 10
 
 
+def usable_gpus(device: str, count: Callable[[], int]) -> int:
+    if device not in ("auto", "cpu", "cuda"):
+        raise AnchiLMError(f"device must be auto, cpu or cuda, not {device!r}")
+    gpus = 0 if device == "cpu" else count()
+    if device == "cuda" and not gpus:
+        raise AnchiLMError("no CUDA device is available: use the CPU")
+    return gpus
+
+
 @functools.cache
 def _use_wide_vectors() -> None:
     """CTranslate2 leaves AVX-512 off, for the sake of early CPUs that it slows down."""
@@ -39,11 +48,7 @@ class Runtime:
         import ctranslate2
 
         _use_wide_vectors()
-        if device not in ("auto", "cpu", "cuda"):
-            raise AnchiLMError(f"device must be auto, cpu or cuda, not {device!r}")
-        self._gpus = 0 if device == "cpu" else ctranslate2.get_cuda_device_count()
-        if device == "cuda" and not self._gpus:
-            raise AnchiLMError("no CUDA device is available: use the CPU")
+        self._gpus = usable_gpus(device, ctranslate2.get_cuda_device_count)
         self.workers = self._gpus or usable_cores()
         self.appetite = 128 * self.workers * (_GPU_BATCHES if self._gpus else 1)  # sentences
         try:

@@ -12,7 +12,7 @@ from typing import overload
 
 from anchilm.errors import AnchiLMError, missing_extra
 from anchilm.sentence import Sentence, joined
-from anchilm.text.characters import has_han
+from anchilm.text.characters import TO_CORNER, has_han
 from anchilm.text.marks import bare_runs
 from anchilm.text.script import SCRIPTS, Script, script_of, traditional_like
 from anchilm.text.sentences import sentence_spans
@@ -26,7 +26,6 @@ from anchilm.translate.runtime import Runtime
 BEAM = 2
 _SHORTEST_PROSE = 15  # characters; a shorter bare line is a title, or a line or couplet of verse
 _CHUNK = 4096  # sentences that are sorted by length together
-_CORNER_QUOTES = str.maketrans("“”‘’", "「」『』")
 
 FilePath = str | os.PathLike[str]
 
@@ -63,10 +62,15 @@ class Translator:
         return self.passages([text], script=script)[0]
 
     def passages(
-        self, texts: Sequence[str], *, script: Script = "simplified", punctuate: bool = True
+        self,
+        texts: Sequence[str],
+        *,
+        script: Script = "simplified",
+        punctuate: bool = True,
+        source_scripts: Sequence[Script] = (),
     ) -> list[list[Sentence]]:
         """Do as `sentences` for many texts, which is much faster than one at a time."""
-        cut = self.split(texts, punctuate=punctuate)
+        cut = self.split(texts, punctuate=punctuate, source_scripts=source_scripts)
         results = iter(self.complete(list(itertools.chain(*cut)), script=script))
         return [list(itertools.islice(results, len(sentences))) for sentences in cut]
 
@@ -84,16 +88,21 @@ class Translator:
         translate = functools.partial(self.passages, script=script)
         translate_document(translate, Path(source), Path(output), format=format, script=script)
 
-    def split(self, texts: Sequence[str], *, punctuate: bool = True) -> list[list[Sentence]]:
-        """Cut texts into sentences that are yet to be translated, punctuating them if need be."""
+    def split(
+        self, texts: Sequence[str], *, punctuate: bool = True, source_scripts: Sequence[Script] = ()
+    ) -> list[list[Sentence]]:
+        """Cut texts into sentences that are yet to be translated, punctuating them if need be.
+
+        Without `source_scripts`, the script of each text is judged from that text alone.
+        """
         if isinstance(texts, str):
             raise TypeError("expected a list of strings: `sentences` takes a single one")
         if wrong := [text for text in texts if not isinstance(text, str)]:
             raise TypeError(f"expected a string to translate, not {type(wrong[0]).__name__}")
+        insertions: list[Insertions] = [[] for _ in texts]
         if punctuate and any(next(bare_runs(text, _SHORTEST_PROSE), None) for text in texts):
             insertions = self._punctuator.insertions(texts, shortest=_SHORTEST_PROSE)
-            return list(map(_sentences, texts, insertions))
-        return [_sentences(text, []) for text in texts]
+        return list(map(_sentences, texts, insertions, source_scripts or map(script_of, texts)))
 
     @functools.cached_property
     def _punctuator(self) -> Punctuator:
@@ -123,7 +132,7 @@ class Translator:
 def _load(name: FilePath | None, beam: int | None, device: str) -> Model:
     if name not in (None, "builtin") and is_llm(path := Path(name or "").expanduser()):
         try:
-            from anchilm.llm.translating import Llm
+            from anchilm.translate.llm import Llm
 
             return Llm(path, beam=beam, device=device)
         except ModuleNotFoundError as error:
@@ -135,8 +144,8 @@ def _load(name: FilePath | None, beam: int | None, device: str) -> Model:
     )
 
 
-def _sentences(text: str, insertions: Insertions) -> list[Sentence]:
-    script, marked = script_of(text), inserted(text, insertions)
+def _sentences(text: str, insertions: Insertions, script: Script) -> list[Sentence]:
+    marked = inserted(text, insertions)
     added = [place + number for number, (place, _) in enumerate(insertions)]  # in `marked`
     sentences = []
     for start, end in sentence_spans(marked):
@@ -157,5 +166,5 @@ def in_traditional(sentence: Sentence) -> Sentence:
     """Convert a Simplified translation, following its source's characters and quotation marks."""
     text = traditional_like(sentence.translation, sentence.source, sentence.source_script)
     if any(mark in sentence.source for mark in "「」『』"):
-        text = text.translate(_CORNER_QUOTES)
+        text = text.translate(TO_CORNER)
     return dataclasses.replace(sentence, translation=text)

@@ -11,6 +11,7 @@ from starlette.requests import ClientDisconnect
 
 from anchilm.errors import AnchiLMError
 from anchilm.sentence import Sentence
+from anchilm.text.script import Script
 from anchilm.translate.translator import Translator
 from anchilm.web.limits import MAX_CHARACTERS, MAX_TEXTS
 
@@ -73,14 +74,19 @@ class Batcher:
         has_left: Callable[[], Awaitable[bool]],
         *,
         punctuate: bool = True,
+        source_scripts: Sequence[Script] = (),
     ) -> list[list[Sentence]]:
         """Translate into Simplified script, and stop soon after `has_left` says so."""
         check_size(texts)
         results: list[list[Sentence]] = [[] for _ in texts]
         is_long = sum(map(len, texts)) + len(texts) > _QUICK
         for group in _grouped(list(_pieces(texts)), lambda piece: len(piece.text) + 1, _PIECE):
+            scripts = source_scripts and [source_scripts[piece.number] for piece in group]
             split = functools.partial(
-                self.translator.split, [piece.text for piece in group], punctuate=punctuate
+                self.translator.split,
+                [piece.text for piece in group],
+                punctuate=punctuate,
+                source_scripts=scripts,
             )
             cut = await asyncio.to_thread(split) if is_long else split()
             done: list[Sentence] = []

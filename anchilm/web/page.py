@@ -12,6 +12,7 @@ from anchilm.documents.job import fill
 from anchilm.documents.reading import read_document, read_string
 from anchilm.documents.writers import WRITERS, About
 from anchilm.sentence import Sentence, joined
+from anchilm.text.characters import TO_CURLY
 from anchilm.text.script import Script, simplify
 from anchilm.translate.translator import Translator, in_traditional
 from anchilm.web.batcher import check_size
@@ -54,9 +55,11 @@ def _read(translator: Translator, body: bytes, name: str | None) -> bytes:
 
 @router.post("/translate")
 async def translate(request: Request, rows: list[Row]) -> list[dict[str, Any]]:
-    sources = [row.source for row in rows]
+    sources, scripts = [row.source for row in rows], [row.source_script for row in rows]
     batcher = request.app.state.batcher
-    results = await batcher.passages(sources, request.is_disconnected, punctuate=False)
+    results = await batcher.passages(
+        sources, request.is_disconnected, punctuate=False, source_scripts=scripts
+    )
     return [
         _scripts(row, joined(row.source, sentences))
         | {
@@ -72,7 +75,7 @@ async def translate(request: Request, rows: list[Row]) -> list[dict[str, Any]]:
 def scripts(row: Row) -> dict[str, str]:
     """Give a reader's correction in both scripts."""
     check_size([row.source, row.translation])
-    return _scripts(row, simplify(row.translation).translate(str.maketrans("「」『』", "“”‘’")))
+    return _scripts(row, simplify(row.translation).translate(TO_CURLY))
 
 
 def _scripts(row: Row, simplified: str) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+import gzip
 import json
 import tarfile
 
@@ -78,6 +79,19 @@ def test_workbook_with_chosen_columns(tmp_path):
     assert read(tmp_path / "a.xlsx", columns=["甲", "乙"]) == PAIRS
 
 
+def test_a_line_end_in_a_workbooks_cell(tmp_path):
+    workbook = openpyxl.Workbook()
+    for source, target in PAIRS:
+        workbook.active.append([source + "_x000D_\n", target])
+    workbook.save(tmp_path / "a.XLSM")
+    assert read(tmp_path / "a.XLSM") == PAIRS
+
+
+def test_a_compressed_table(tmp_path):
+    (tmp_path / "a.CSV.gz").write_bytes(gzip.compress(table(",").encode("gb18030")))
+    assert read(tmp_path / "a.CSV.gz") == PAIRS
+
+
 def test_aligned_files_folders_and_archives(tmp_path):
     sources, targets = ("\n".join(side) for side in zip(*PAIRS, strict=True))
     first = saved(tmp_path, "書 [1]/一/source.txt", sources + "\n\n")
@@ -98,6 +112,9 @@ def test_aligned_files_folders_and_archives(tmp_path):
         ("a.jsonl", '{"src": "山"\n', r"a\.jsonl, line 1"),
         ("a.xlsx", "text", "not a readable xlsx"),
         ("a.tar.xz", "text", "damaged"),
+        ("a.tsv.xz", "text", "damaged"),
+        ("a.zip", "text", "unpack it"),
+        ("a.xls", "text", "save it as .xlsx"),
         ("a.tsv", "", "no sentence pairs"),
     ],
 )

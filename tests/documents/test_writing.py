@@ -18,7 +18,7 @@ KANRIPO = """#+TITLE: 試
 def write(translator, tmp_path):
     """Run the real job with a translator that brackets each sentence and doubts 遂."""
 
-    def bracket(texts, *, punctuate):
+    def bracket(texts, punctuate, **_):
         return [
             [
                 dataclasses.replace(

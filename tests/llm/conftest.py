@@ -1,7 +1,7 @@
 import pytest
 import torch
 import transformers
-from tokenizers import Tokenizer, decoders, models, pre_tokenizers
+from tokenizers import Tokenizer, decoders, models, normalizers, pre_tokenizers
 
 
 def _byte_level():
@@ -20,11 +20,30 @@ def _sentencepiece():
     return transformers.LlamaTokenizer(vocab=vocabulary, merges=[("▁", "t")], add_bos_token=True)
 
 
+def _older_sentencepiece():
+    """Its normaliser puts a space before each stretch of text, and no merge reaches 攻打."""
+    backend = Tokenizer.from_str(_sentencepiece().backend_tokenizer.to_str())
+    vocabulary = backend.get_vocab() | {"攻打": backend.get_vocab_size()}
+    backend.model = models.BPE(vocabulary, [("▁", "t")], byte_fallback=True)
+    backend.normalizer = normalizers.Sequence(
+        [normalizers.Prepend("▁"), normalizers.Replace(" ", "▁")]
+    )
+    backend.pre_tokenizer = None
+    return transformers.PreTrainedTokenizerFast(
+        tokenizer_object=backend, bos_token="<s>", eos_token="</s>"
+    )
+
+
 @pytest.fixture(scope="session")
 def llamas(tmp_path_factory):
     """Tiny random LLaMAs: byte-level with a tied output layer, and SentencePiece without."""
     folders = {}
-    for name, tokenizer in {"bytes": _byte_level(), "sentencepiece": _sentencepiece()}.items():
+    kinds = {
+        "bytes": _byte_level(),
+        "sentencepiece": _sentencepiece(),
+        "older": _older_sentencepiece(),
+    }
+    for name, tokenizer in kinds.items():
         torch.manual_seed(0)
         config = transformers.LlamaConfig(
             vocab_size=len(tokenizer),

@@ -8,7 +8,7 @@ from support import anchilm, refusal
 
 from anchilm.llm.loading import load_model, load_tokenizer
 
-KINDS = ["bytes", "sentencepiece"]
+KINDS = ["bytes", "sentencepiece", "older"]
 tokenizer_of = functools.cache(load_tokenizer)
 
 

@@ -1,4 +1,5 @@
 import itertools
+import json
 import shutil
 import socket
 import subprocess
@@ -9,10 +10,10 @@ from support import ROOT, anchilm, attempt, refusal, toy_pairs, write_pairs
 
 from anchilm import Translator
 from anchilm.corpus.pair import Pair
-from anchilm.llm import translating
 from anchilm.llm.corpora import read_all
-from anchilm.llm.examples import NO_LOSS, Mixture, translation_examples
+from anchilm.llm.examples import NO_LOSS, Mixture, translation_examples, validation_blocks
 from anchilm.llm.loading import FIRST_NEW_TOKEN, load_model, load_tokenizer
+from anchilm.translate import llm
 
 
 def finetune(corpus, model, out, options):
@@ -38,7 +39,7 @@ def test_labels_and_the_prompt_in_training_and_inference(extended, kind, monkeyp
     assert tokenizer.decode(example["labels"][size:]) == target + "</s>"
     asked = []
     answer = [(example["labels"][size:-1], -0.1)]
-    monkeypatch.setattr(translating._Eager, "__call__", lambda _, p: asked.extend(p) or answer)
+    monkeypatch.setattr(llm._Eager, "__call__", lambda _, p: asked.extend(p) or answer)
     assert Translator(extended[kind]).translate(source) == target
     assert asked == [prompt]
 
@@ -134,7 +135,7 @@ def test_the_papers_recipe_in_two_processes(llamas, toy_corpus, tmp_path, monkey
 def test_a_title_is_told_from_the_same_word(extended, monkeypatch):
     target = "尚书令喜欢读《书》。"
     answer = [(load_tokenizer(extended["bytes"]).encode(target), -0.1)]
-    monkeypatch.setattr(translating._Eager, "__call__", lambda _, prompts: answer * len(prompts))
+    monkeypatch.setattr(llm._Eager, "__call__", lambda _, prompts: answer * len(prompts))
     assert Translator(extended["bytes"]).translate("尚书令好读《书》。") == target
 
 
@@ -149,9 +150,52 @@ def test_another_runs_folder_is_neither_resumed_nor_replaced(extended, toy_corpu
     anchilm(*finetune(toy_corpus, model, out, "--steps 1"))
     other = write_pairs(tmp_path / "other.tsv", toy_pairs(99))
     assert "differs in inputs, lr" in refusal(*finetune(other, model, out, "--steps 1 --lr 1"))
+    shutil.rmtree(out / "checkpoints/checkpoint-1")
+    (model / "model.safetensors").write_bytes(b"other weights")
+    assert "differs in first weights" in refusal(*finetune(toy_corpus, model, out, "--steps 1"))
     shutil.copytree(extended["sentencepiece"], model, dirs_exist_ok=True)
     assert "differs in vocabulary" in refusal(*finetune(toy_corpus, model, out, "--steps 1"))
     assert "not made by" in refusal("llm", "extend", other, "--model", model, "--out", out)
+
+
+@pytest.mark.parametrize("length", ["--steps 4", "--epochs 0.1"])
+def test_a_finished_run_is_not_trained_further(extended, toy_corpus, tmp_path, length):
+    command = finetune(
+        toy_corpus, extended["bytes"], tmp_path, f"{length} --save-steps 3 --lr 1e-2"
+    )
+    anchilm(*command)
+    first, checkpoints = (tmp_path / "model.safetensors").read_bytes(), set(tmp_path.glob("*/*"))
+    assert "trained already" in attempt(*command)[2]
+    for path in [tmp_path / "model.safetensors", *tmp_path.glob("*/*/anchilm-written")]:
+        path.unlink()  # as if it were killed after its last checkpoint
+    anchilm(*command)
+    assert (tmp_path / "model.safetensors").read_bytes() == first
+    assert set(tmp_path.glob("*/*")) == checkpoints
+
+
+def test_a_book_on_one_line_is_trained_on_and_has_start_tokens(llamas):
+    tokenizer = load_tokenizer(llamas["sentencepiece"])
+    corpora = {"book": lambda: iter(["e", "王。" * 9000])}
+    (block,) = itertools.islice(Mixture(tokenizer, corpora, [1], 64, 0), 1)
+    assert tokenizer.decode(block["input_ids"]).count("王") > 9
+    held = validation_blocks(tokenizer, "book", corpora["book"], 64)
+    assert block["input_ids"][0] == held[0]["input_ids"][0] == tokenizer.bos_token_id
+
+
+def test_the_base_models_generation_settings_are_not_used(llamas, tmp_path):
+    model = shutil.copytree(llamas["bytes"], tmp_path / "model")
+    (model / "generation_config.json").write_text('{"num_beams": 2, "no_repeat_ngram_size": 1}')
+    own, changed = (llm.Llm(path, beam=None, device="cpu") for path in (llamas["bytes"], model))
+    assert changed.generate([[5, 6]]) == own.generate([[5, 6]])
+
+
+def test_a_model_that_ctranslate2_cannot_run_is_not_exported(llamas, tmp_path):
+    model = shutil.copytree(llamas["sentencepiece"], tmp_path / "model")
+    config = json.loads((model / "config.json").read_bytes())
+    config["rope_parameters"] |= {"rope_type": "dynamic", "factor": 2.0}
+    (model / "config.json").write_text(json.dumps(config))
+    assert "cannot run" in refusal("export", model, "--out", tmp_path / "out")
+    assert not (tmp_path / "out").exists()
 
 
 def test_a_diverged_run_writes_no_model(extended, toy_corpus, tmp_path):

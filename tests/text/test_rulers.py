@@ -35,6 +35,10 @@ def test_a_guessed_name_goes(source, guessed, plain):
         ("使人说楚，王许之。", "派人游说，楚王答应了。"),
         ("讨王敦，克之。", "平定王敦。"),
         ("王曰：善。", "王说：好。"),
+        ("颛顼与帝喾皆圣。", "颛顼和帝喾都是圣人。"),
+        ("显亲扬名。", "光宗耀祖，扬名后世。"),
+        ("祀其先。", "祭祀他的高祖。"),
+        ("轩辕战于涿鹿。", "黄帝在涿鹿作战。"),
     ],
 )
 def test_a_name_that_the_source_gives_and_ordinary_words_stay(source, translation):

@@ -33,6 +33,8 @@ def test_script_and_neighbours_make_no_difference(translator):
         ("其子\ue123早卒，□□嗣位。", ["\ue123", "□□"]),
         ("五月庚子，王師克之，俘二千三百人。", ["庚子", "二千三百"]),
         ("帝問曰：「卿讀《南山集》乎？」", ["“", "《南山集》", "？”"]),
+        ("君子終日乾乾。", ["乾乾"]),
+        ("五音，宮商角徵羽也。", ["徵"]),
         ("改元乾化（AD 911），大赦。", ["乾化", "（AD 911）"]),
     ],
 )
@@ -63,6 +65,12 @@ def test_a_sentence_is_not_taken_for_a_title(translator):
 
 def test_a_queen_is_not_read_as_later(translator):
     assert "后" in translator.translate("后崩於長樂宮。", script="traditional")
+
+
+def test_a_short_line_follows_the_script_of_its_file(translator, tmp_path):
+    (tmp_path / "in.txt").write_text("帝將廢太子。\n后不可。\n", encoding="utf-8")
+    translator.translate_file(tmp_path / "in.txt", tmp_path / "out.txt", script="traditional")
+    assert "后" in (tmp_path / "out.txt").read_text("utf-8")
 
 
 def test_traditional_output(translator):

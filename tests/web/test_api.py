@@ -41,6 +41,11 @@ def test_a_text_of_many_pieces_comes_back_whole(client, translator):
     assert response.json()["translatedText"] == f"　{translator.translate(TEXT)}\n\n" * 4000
 
 
+def test_the_pages_sentence_is_read_in_the_script_of_its_text(client):
+    rows = client.post("/page/read", content="帝將廢太子。后不可。").json()
+    assert "后" in client.post("/page/translate", json=rows).json()[1]["traditional"]
+
+
 def test_lists_html_and_health(client, translator):
     def translated(**fields):
         return client.post("/translate", json={"target": "zh-Hans", **fields}).json()[

@@ -14,7 +14,7 @@ from anchilm.text.spans import PLACEHOLDERS
 from anchilm.translate.draft import Draft
 from anchilm.translate.folder import read_checked
 from anchilm.translate.model import Proposal
-from anchilm.translate.runtime import Runtime, longest_translation
+from anchilm.translate.runtime import Runtime, longest_translation, usable_gpus
 
 Generated = tuple[list[int], float]  # token ids, and their mean log-probability
 
@@ -95,14 +95,15 @@ class _Exported:
 class _Eager:
     def __init__(self, path: Path, device: str, end: int) -> None:
         import torch
+        from transformers import GenerationConfig
 
         from anchilm.hardware import has_bfloat16
 
-        if device == "cuda" and not torch.cuda.is_available():
-            raise AnchiLMError("no CUDA device is available: use the CPU")
-        device = "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
+        device = "cuda" if usable_gpus(device, torch.cuda.device_count) else "cpu"
         dtype = torch.bfloat16 if has_bfloat16(device) else torch.float32
         self.model, self.end = load_model(path, dtype).to(device), end
+        # In place of the base model's own, which may sample, or forbid the repeats that copy.
+        self.model.generation_config = GenerationConfig(eos_token_id=end, pad_token_id=end)
 
     def __call__(self, prompts: list[list[int]]) -> list[Generated]:
         order = sorted(range(len(prompts)), key=lambda index: -len(prompts[index]))
@@ -126,11 +127,7 @@ class _Eager:
         rows = self.model.generate(
             ids.to(self.model.device),
             attention_mask=mask.to(self.model.device),
-            do_sample=False,
-            repetition_penalty=1.0,
             max_new_tokens=longest_translation(width),
-            eos_token_id=self.end,
-            pad_token_id=self.end,
             logits_processor=[record],
         )
         results = []

@@ -2,14 +2,15 @@
 
 from pathlib import Path
 
+import ctranslate2
 from ctranslate2.converters import TransformersConverter
 
 from anchilm.errors import AnchiLMError
-from anchilm.files import refuse_overwrite, writing_folder
+from anchilm.files import checksum, refuse_overwrite, writing_folder
 from anchilm.llm.loading import load_tokenizer
 from anchilm.stored import LLM_FOLDER
 from anchilm.text.codec import TextSettings
-from anchilm.translate.folder import FILES, checksum
+from anchilm.translate.folder import FILES
 
 
 def export_llm(source: Path, out: Path, *, quantization: str) -> None:
@@ -20,8 +21,13 @@ def export_llm(source: Path, out: Path, *, quantization: str) -> None:
         converter = TransformersConverter(str(source), trust_remote_code=False)
         try:
             converter.convert(str(folder), quantization=quantization, force=True)
-        except ValueError as error:
-            raise AnchiLMError(f"cannot convert {source}: {str(error).split(' (')[0]}") from None
+            # The converter accepts some shapes, such as heads of their own width, that cannot run.
+            ctranslate2.Generator(str(folder)).generate_batch([[tokenizer.eos_token]], max_length=2)
+        except (ValueError, RuntimeError) as error:
+            raise AnchiLMError(
+                f"CTranslate2 cannot run {source} ({str(error).split(' (')[0]}): "
+                "translate with that folder as it is"
+            ) from None
         tokenizer.save_pretrained(folder)
         LLM_FOLDER.write(
             folder, TextSettings(), crc32={name: checksum(folder / name) for name in files}
