@@ -21,11 +21,11 @@ from benchmarks.experiment import step
 
 _DATA = {"plain": "--bpe-dropout 0", "copies": "--bpe-dropout 0.1", "characters": "--characters"}
 _SHORT_RUN = "--max-tokens 2000 --lr-scheduler hold_decay --clip-norm 1"
-# With the paper's Adam, a small model from scratch would not even learn to copy in so short a run.
+# Muon, because Adam learns far less in so short a run: see `benchmarks.training race`.
 _SMALL = f"{_SHORT_RUN} --arch anchilm_small --dropout 0.1 --optimizer muon --lr 2.5e-3"
 _LOWER_LAYERS = f"{_SHORT_RUN} --max-tokens 1000 --encoder-layers 2 --decoder-layers 1"
-_ALL_LAYERS = f"{_SHORT_RUN} --max-tokens 1000 --lr 2e-4"
-_WHOLE = "whole-bert"  # on characters, and also scored as a reader would use it
+# Validating this one would take as long as 50 updates.
+_ALL_LAYERS = f"{_SHORT_RUN} --max-tokens 1000 --lr 2e-4 --disable-validation"
 _LOSS = re.compile(r"valid on 'valid' subset .*?nll_loss ([\d.]+) .*?num_updates (\d+)")
 
 
@@ -34,6 +34,7 @@ class System(NamedTuple):
     options: str = ""
     data: str = "copies"
     noise: str = ""
+    checked: bool = False  # also score it as a reader would use it, through `anchilm translate`
 
 
 def _systems(bert: str, full_size: bool) -> dict[str, System]:
@@ -49,20 +50,18 @@ def _systems(bert: str, full_size: bool) -> dict[str, System]:
         "interleaved-random": System("anchilm", f"{lower} --pretrained-bert none"),
         "interleaved-first": System("anchilm", f"{lower} {start} first"),
         "interleaved-mean": System("anchilm", f"{lower} {start} mean"),
-        _WHOLE: System("anchilm", f"{whole} {start} first", "characters"),
+        "whole-bert": System("anchilm", f"{whole} {start} first", "characters", checked=True),
     }
 
 
-def _train(name: str, system: System, args: argparse.Namespace) -> Path:
+def _train(name: str, system: System, pairs: Path, args: argparse.Namespace) -> Path:
     """Prepare a system's data and train it, and give the path of its log."""
     data = args.out / system.data
-    splits = experiment.sample(args), "--valid", args.valid, "--test", args.test
+    splits = pairs, "--valid", args.valid, "--test", args.test
     step(data, "anchilm", "prepare", *splits, *_DATA[system.data].split(), "--out", data)
     scaled = f"--warmup-updates {max(1, args.updates // 15)}"  # the paper's 4,000 in 60,000
     interval = min(1000, max(1, args.updates // 6))
     scaled += f" --max-update {args.updates} --save-interval-updates {interval}"
-    if name == _WHOLE and not args.full_size:  # validating it takes as long as 50 updates
-        scaled += " --disable-validation"
     return step(
         args.out / name,
         *(ROOT / f"examples/{system.recipe}.sh", data, args.out / name),
@@ -82,15 +81,15 @@ def _search(model: Path, test: Path) -> list[str]:
     return [codec.decode(hypotheses[0].tokens) for hypotheses in found]
 
 
-def _translate(name: str, args: argparse.Namespace) -> dict[str, Path]:
+def _translate(name: str, system: System, args: argparse.Namespace) -> dict[str, Path]:
     """Export a system and translate the test set, and give the translations by their row."""
     run = args.out / name
     model, output, checked = run / "model", run / "search.txt", run / "checked.txt"
     checkpoint = run / f"checkpoint_{'best' if args.full_size else 'last'}.pt"
     step(args.out / f"{name}-export", "anchilm", "export", checkpoint, "--out", model)
     if not output.exists():
-        write_lines(output.with_suffix(".tmp"), _search(model, args.test)).rename(output)
-    if name != _WHOLE:
+        write_lines(output, _search(model, args.test))
+    if not system.checked:
         return {name: output}
     translate = "anchilm", "translate", args.test, "--model", model, "-o", checked
     step(args.out / f"{name}-test", *translate)
@@ -117,15 +116,15 @@ def main() -> None:
     parser.add_argument("--full-size", action="store_true", help="the paper's shapes and batch")
     parser.add_argument("--only", nargs="+", choices=_systems("", False), help="default: all")
     args = parser.parse_args()
-    curves = {}
+    pairs, curves = experiment.sample(args), {}
     outputs: dict[str, Path] = {}
     for name, system in _systems(args.bert, args.full_size).items():
         if args.only and name not in args.only:
             continue
-        log = _train(name, system, args)
-        if name != _WHOLE:  # a loss per character is on another scale
+        log = _train(name, system, pairs, args)
+        if system.data != "characters":  # a loss per character is on another scale
             curves[name] = _curve(log)
-        outputs |= _translate(name, args)
+        outputs |= _translate(name, system, args)
     _print_scores(outputs, args.test)
     if starts := {name: path for name, path in outputs.items() if name.startswith("interleaved")}:
         _print_scores(starts, args.test)

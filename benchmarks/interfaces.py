@@ -70,10 +70,32 @@ def _training(pairs: Path, scratch: Path) -> Times:
     yield "`examples/small.sh` (`fairseq-train`), one epoch", _command(*train, "--max-epoch", 1)
 
 
+def _llm(model: Path, pairs: Path, scratch: Path) -> Times:
+    """An LLM is a hundred times as slow, so it gets every tenth pair."""
+    few = write_lines(scratch / "few.tsv", pairs.read_text("utf-8").splitlines()[::10])
+    sample, exported = ROOT / "examples/sample.tsv", scratch / "llm-int8"
+    load = "import sys, transformers as t; t.AutoModelForCausalLM.from_pretrained(sys.argv[1])"
+
+    def step(name: str, *arguments: object) -> float:
+        options = "--model", model, "--no-clean", "--out", scratch / name
+        return _command("anchilm", "llm", name, *arguments, *options)
+
+    yield "Floor: loading the LLM in transformers", _command(sys.executable, "-c", load, model)
+    yield "`anchilm llm extend`", step("extend", sample, pairs)
+    two = "--steps", 2, "--length", 128
+    yield "`anchilm llm pretrain`, two updates", step("pretrain", sample, pairs, *two)
+    once = "--valid", sample, "--epochs", 1
+    yield "`anchilm llm finetune`, one epoch of a tenth", step("finetune", few, *once)
+    yield "`anchilm export` of the LLM", _command("anchilm", "export", model, "--out", exported)
+    translate = "anchilm", "translate", few, "--model", exported
+    yield "`anchilm translate` with that export, of a tenth", _command(*translate)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("test", type=Path, help="sentence pairs")
     parser.add_argument("--sizes", type=int, nargs="+", default=[1, 200, 2000])
+    parser.add_argument("--llm", type=Path, help="a folder from `anchilm llm finetune`")
     args = parser.parse_args()
     timed(ROOT / "scripts/translate.sh")
     columns: list[dict[str, float]] = []
@@ -91,6 +113,7 @@ def main() -> None:
                 *_scoring(text, write_lines(scratch / "targets.txt", targets)),
                 *_researching(pairs, text, scratch),
                 *_training(pairs, scratch),
+                *(_llm(args.llm, pairs, scratch) if args.llm else ()),
             ]
             columns.append(dict(times))
     table("Seconds, by sentences", *(f"{size:,}" for size in args.sizes))

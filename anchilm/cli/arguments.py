@@ -30,5 +30,5 @@ def _columns(text: str) -> list[str]:
 def add_corpus_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--columns", metavar="SOURCE,TARGET", type=_columns, help="names, or numbers from 1")
-    add("--no-clean", dest="clean", action="store_false", help="neither repair nor drop pairs")
+    add("--no-clean", dest="clean", action="store_false", help="keep usable pairs as they are")
     add("--seed", type=whole_number(0, 2**32 - 1), default=1, help="default: 1")
