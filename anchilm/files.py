@@ -17,6 +17,7 @@ from typing import IO, Any, TextIO, cast
 from anchilm.errors import AnchiLMError
 
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5"]
+ENCODINGS += ["euc-jp"]  # of kanbun; unlike other encodings, it would pass for GB18030
 MAX_LINE = 2_000_000  # characters
 _HEAD = 65_536  # bytes that decide the encoding
 _COMPRESSED: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}

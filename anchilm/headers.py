@@ -4,23 +4,26 @@ import re
 from collections.abc import Iterable
 
 from anchilm.tables import Row
-from anchilm.text.characters import STOPS
+from anchilm.text.characters import STOPS, han_only
 from anchilm.text.marks import is_punctuated
 
 SOURCE_NAMES = {
     *("source", "src", "lzh", "classical", "classicalchinese", "ancient", "input", "original"),
     *("sentence", "text", "原文", "古文", "文言", "文言文", "古汉语", "古漢語", "源文", "源语言"),
-    *("content", "正文", "内容", "內容", "文本", "句子"),
+    *("content", "正文", "内容", "內容", "文本", "句子", "原句", "经文", "經文"),
 }
 TARGET_NAMES = {
     *("target", "tgt", "trg", "zh", "modern", "modernchinese", "translation", "output"),
     *("reference", "译文", "譯文", "白话", "白話", "白话文", "白話文", "现代文", "現代文"),
-    *("现代汉语", "現代漢語", "翻译", "翻譯", "今译", "今譯", "目标语言"),
+    *("现代汉语", "現代漢語", "翻译", "翻譯", "今译", "今譯", "目标语言", "ref", "参考译文"),
 }
-_NAMES = SOURCE_NAMES | TARGET_NAMES | {"id", "no", "编号", "編號", "序号", "序號"}
+HYPOTHESIS_NAMES = {"hypothesis", "hyp", "prediction", "output", "system", "mt", "机器译文"}
+_ID_NAMES = {"id", "no", "编号", "編號", "序号", "序號"}
+_NAMES = SOURCE_NAMES | TARGET_NAMES | HYPOTHESIS_NAMES | _ID_NAMES
 
 PREAMBLE = 10  # rows within which a header is looked for
 TITLES = 2  # rows above a table that are passed over even though they could be text
+LONGEST_NAME = 15  # Han characters in a title or a label
 
 
 def column_name(cell: str) -> str:
@@ -36,9 +39,9 @@ def _used(cells: list[str]) -> list[str]:
 
 
 def is_title(cells: list[str]) -> bool:
-    """Say whether a row could be a title: one cell, and no sentence in it."""
+    """Say whether a row could be a title: one short cell, and no sentence in it."""
     used = _used(cells)
-    return len(used) == 1 and not is_punctuated(used[0])
+    return len(used) == 1 and not is_punctuated(used[0]) and len(han_only(used[0])) <= LONGEST_NAME
 
 
 def split_header(rows: list[Row], also: Iterable[str] = ()) -> tuple[list[str], list[Row]]:

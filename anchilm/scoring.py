@@ -1,5 +1,6 @@
 """Character BLEU, the paper's word BLEU and chrF2, through sacreBLEU."""
 
+import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any
 
 from sacrebleu.metrics import BLEU, CHRF
 
+from anchilm.corpus.columns import scored_columns
 from anchilm.corpus.pair import Pair
 from anchilm.corpus.readers import WORKBOOKS, read_table
 from anchilm.errors import AnchiLMError
@@ -95,25 +97,26 @@ def _measure(metric: Any, systems: list[list[str]], wanted: list[str], suffix: s
 
 
 def read_texts(path: Path, *, references: bool) -> tuple[list[str], list[Pair]]:
-    """Read plain lines, a table's last column, or fairseq-generate's hypotheses or references.
+    """Read plain lines, a table's translations, or fairseq-generate's hypotheses or references.
 
     A table's rows are given too.
     """
     if suffix_of(path) in {".csv", ".jsonl", *WORKBOOKS}:
-        return _table(path)
+        return _table(path, references)
     lines = list(file_lines(path))
     generated = [match for line in lines if (match := _GENERATED.fullmatch(line))]
     if any(match[1] in "HD" for match in generated):
         return _generated(generated, "T" if references else "DH", path), []
     filled = [line for line in lines if line.strip()]
     if 2 * sum("\t" in line.lstrip() for line in filled) > len(filled):
-        return _table(path)
+        return _table(path, references)
     return lines, []
 
 
-def _table(path: Path) -> tuple[list[str], list[Pair]]:
-    pairs = read_table(path)
-    return [pair.target for pair in pairs], pairs
+def _table(path: Path, references: bool) -> tuple[list[str], list[Pair]]:
+    pairs = read_table(path, choose=functools.partial(scored_columns, references=references))
+    has_sources = any(pair.source != pair.target for pair in pairs)
+    return [pair.target for pair in pairs], pairs if has_sources else []
 
 
 def _check_order(found: list[Pair], wanted: list[Pair]) -> None:

@@ -2,20 +2,20 @@
 
 import io
 import itertools
-import json
 import lzma
 import posixpath
+import sys
 import tarfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
-from anchilm.corpus.columns import Columns, table_pairs
+from anchilm.corpus.columns import Columns, Places, Table, pair_columns, table_pairs
 from anchilm.corpus.pair import Pair
+from anchilm.corpus.records import json_rows
 from anchilm.errors import AnchiLMError
 from anchilm.files import file_lines, read_lines, suffix_of
-from anchilm.tables import Row, delimited_rows, sheets
+from anchilm.tables import delimited_rows, sheets
 
 MAX_PAIRS = 5_000_000
 SIDES = ("source.txt", "target.txt")
@@ -69,40 +69,20 @@ def is_one_side(path: Path) -> bool:
     return 2 * sum("\t" in line for line in head) < len(head)
 
 
-def read_table(path: Path, columns: Columns = None) -> list[Pair]:
-    suffix = suffix_of(path)
-    if suffix in WORKBOOKS:
-        found = (table_pairs(rows, f"{path} [{title}]", columns) for title, rows in sheets(path))
-        return list(itertools.chain.from_iterable(found))
-    read_rows = _json_rows if suffix in _JSON else delimited_rows
-    return table_pairs(read_rows(file_lines(path), path), str(path), columns)
-
-
-def _json_rows(lines: Iterable[str], name: object) -> Iterator[Row]:
-    """Read JSON Lines as a table whose header is the first record's keys."""
-    keys: list[str] = []
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise AnchiLMError(f"{name}, line {number}: not one JSON record ({error})") from None
-        if isinstance(record, dict):
-            record = _flat(record)
-            if not keys:
-                keys = list(record)
-                yield number, keys
-            record = [record.get(key) for key in keys]
-        elif not isinstance(record, list) or any(isinstance(cell, dict | list) for cell in record):
-            raise AnchiLMError(f"{name}, line {number}: expected JSON Lines, with one pair a line")
-        yield number, ["" if value is None else str(value) for value in record]
-
-
-def _flat(record: dict[str, Any]) -> dict[str, Any]:
-    """Lift nested fields, as in Hugging Face's {"translation": {"lzh": ..., "zh": ...}}."""
-    nested = [value if isinstance(value, dict) else {key: value} for key, value in record.items()]
-    return {key: value for fields in nested for key, value in fields.items()}
+def read_table(
+    path: Path, columns: Columns = None, choose: Callable[[Table], Places] = pair_columns
+) -> list[Pair]:
+    if (suffix := suffix_of(path)) in WORKBOOKS:
+        tables = [Table.of(f"{path} [{title}]", rows, columns) for title, rows in sheets(path)]
+        notes = [table for table in tables if not table.may_hold_pairs()]
+        for table in notes if len(notes) < len(tables) else ():
+            tables.remove(table)
+            if table.body:
+                print(f"{table.name} is passed over: no header, and no pairs", file=sys.stderr)
+    else:
+        read_rows = json_rows if suffix in _JSON else delimited_rows
+        tables = [Table.of(str(path), read_rows(file_lines(path), path), columns)]
+    return [pair for table in tables for pair in table_pairs(table, columns, choose)]
 
 
 def tree_files(path: Path, wanted: Callable[[str], bool]) -> dict[str, list[str]]:

@@ -8,8 +8,11 @@ from anchilm.documents.passage import Passage
 BATCH = 100_000  # characters; enough to sort into even batches, and little to hold
 
 
-def batches(passages: Iterable[Passage]) -> Generator[list[Passage], None, None]:
-    """Read ahead in a thread, and yield whatever has arrived each time a batch is asked for."""
+def batches(passages: Iterable[Passage], *, live: bool) -> Generator[list[Passage], None, None]:
+    """Read ahead in a thread. From `live` input, yield whatever has arrived when asked.
+
+    Other input comes in full batches, so that timing never changes a translation.
+    """
     changed = threading.Condition()
     arrived: list[Passage] = []
     size, ended, abandoned = 0, False, False
@@ -17,6 +20,9 @@ def batches(passages: Iterable[Passage]) -> Generator[list[Passage], None, None]
 
     def has_room() -> bool:
         return size < BATCH or abandoned
+
+    def is_ready() -> bool:
+        return ended or (bool(arrived) if live else size >= BATCH)
 
     def read() -> None:
         nonlocal size, ended, failure
@@ -40,7 +46,7 @@ def batches(passages: Iterable[Passage]) -> Generator[list[Passage], None, None]
     try:
         while True:
             with changed:
-                changed.wait_for(lambda: arrived or ended)
+                changed.wait_for(is_ready)
                 batch, size = arrived.copy(), 0
                 arrived.clear()
                 changed.notify()

@@ -64,7 +64,8 @@ def translate_document(
         stream = stack.enter_context(writing_file(output)) if output else sys.stdout
 
         def translated() -> Iterator[Passage]:
-            for batch in stack.enter_context(contextlib.closing(batches(passages))):
+            live = binary is not None and not binary.seekable()
+            for batch in stack.enter_context(contextlib.closing(batches(passages, live=live))):
                 share = binary.tell() / size if binary and size and not binary.closed else None
                 sentences = fill(batch, translate)
                 counts["sentences"] += len(sentences)

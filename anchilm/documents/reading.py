@@ -94,7 +94,7 @@ def _read_lines(lines: Iterator[str], name: str, look_ahead: int) -> Iterator[Pa
         or has_header("[,;]")
         or (suffix == ".tsv" and most_match(_OTHER_SEPARATOR))
     ):
-        return table.read(delimited_rows(lines, name), look_ahead=PREAMBLE, commas=True)
+        return table.read(delimited_rows(lines, name), name, look_ahead=PREAMBLE, commas=True)
     if suffix == ".tsv" or has_header("\t") or most_match(_EVAHAN):
-        return table.read(tab_rows(lines), look_ahead=look_ahead)
+        return table.read(tab_rows(lines), name, look_ahead=look_ahead)
     return (Passage(text=line, places=[Place(0, number)]) for number, line in enumerate(lines, 1))

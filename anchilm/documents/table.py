@@ -6,17 +6,29 @@ import statistics
 from collections.abc import Iterable, Iterator
 
 from anchilm.documents.passage import Passage, Place
-from anchilm.headers import SOURCE_NAMES, TITLES, column_name, is_title, known_names, split_header
+from anchilm.errors import AnchiLMError
+from anchilm.headers import (
+    LONGEST_NAME,
+    SOURCE_NAMES,
+    TITLES,
+    column_name,
+    is_title,
+    known_names,
+    split_header,
+)
 from anchilm.tables import Row
 from anchilm.text.characters import CLOSERS, PAUSES, STOPS, han_only, has_han
 from anchilm.text.marks import is_punctuated
+from anchilm.text.script import merge_scripts
 
 _MODERN = re.compile("[们們这這]|[的了][，。]")
 _WITHIN_NAMES = str.maketrans("", "", "、：:")  # as in 班固、班昭 and 史记：本纪
 _ENDED = re.compile(f"[{STOPS}.?!][{CLOSERS}\"']*$")
 
 
-def read(rows: Iterable[Row], *, look_ahead: int, commas: bool = False) -> Iterator[Passage]:
+def read(
+    rows: Iterable[Row], name: str, *, look_ahead: int, commas: bool = False
+) -> Iterator[Passage]:
     """Read rows. A header, and any title above it, is looked for in the first `look_ahead`.
 
     With `commas`, a sentence's own unquoted comma may have cut it into several cells.
@@ -40,10 +52,16 @@ def read(rows: Iterable[Row], *, look_ahead: int, commas: bool = False) -> Itera
             yield Passage(text=cells[-1].strip(), places=[Place(0, line)])
             continue
         text, *rest = [cell.strip() for cell in cells[column:]] or [""]
+        is_wide = commas and 0 < len(names) < len(cells)
+        if is_wide and not is_last and not _ENDED.search(text):
+            raise AnchiLMError(
+                f"{name}, line {line}: {len(cells)} columns where the header has {len(names)}; "
+                "quote a cell that holds the separator"
+            )
         for cell in rest:
             if is_last and text[-1:] in PAUSES:  # a stray separator, before or within it
                 text += cell
-            elif rejoin and has_han(cell) and not _ENDED.search(text):
+            elif rejoin and has_han(cell) and (is_wide or not _ENDED.search(text)):
                 text += "," + cell
             else:
                 break
@@ -81,6 +99,8 @@ def _source_column(names: list[str], rows: list[list[str]]) -> int:
     classical = [n for n in chinese if not _MODERN.search(whole[n])]
     longest = max((len(han_only(whole[n])) for n in classical), default=0)
     texts = [n for n in chinese if not _are_labels(columns[n], longest)]
+    prose = [columns[n] for n in texts if n in classical and _has_clauses(columns[n])]
+    texts = [n for n in texts if not (prose and _are_names_beside(columns[n], prose[0]))]
     if named:
         texts.sort(key=lambda n: n not in classical)
     first = (texts or chinese[::-1] or named or [min(1, len(columns) - 1)])[0]
@@ -95,5 +115,16 @@ def _are_labels(cells: tuple[str, ...], longest: int) -> bool:
     numbered = all(re.search(r"\d", cell) for cell in cells)
     is_short = 2.5 * len("".join(cells)) < longest
     repeated = 2 * len(set(cells)) <= len(cells)
-    has_clauses = any(is_punctuated(cell.translate(_WITHIN_NAMES)) for cell in cells)
-    return not has_clauses and (numbered or repeated or is_short)
+    return not _has_clauses(cells) and (numbered or repeated or is_short)
+
+
+def _are_names_beside(cells: tuple[str, ...], sentences: tuple[str, ...]) -> bool:
+    """Say whether cells are names such as 项羽本纪, and not what the sentences translate."""
+    rows = [[han_only(merge_scripts(c)) for c in row] for row in zip(cells, sentences, strict=True)]
+    kept = [character in sentence for cell, sentence in rows for character in cell]
+    is_short = len(kept) <= LONGEST_NAME * len(cells)
+    return is_short and not _has_clauses(cells) and 3 * sum(kept) < len(kept)
+
+
+def _has_clauses(cells: tuple[str, ...]) -> bool:
+    return any(is_punctuated(cell.translate(_WITHIN_NAMES)) for cell in cells)

@@ -37,6 +37,13 @@ def _with_lora(model: Any, rank: int) -> Any:
     return peft.get_peft_model(model, config)
 
 
+class _OwnIntervals(transformers.TrainerCallback):
+    """A resumed Trainer would save and validate at its checkpoint's intervals."""
+
+    def on_train_begin(self, args: Any, state: Any, control: Any, **_: Any) -> None:
+        state.compute_steps(args, state.max_steps)
+
+
 def train(settings: Settings, tokenizer: Any, examples: Any, validation: Any) -> dict[str, float]:
     """Train, write the model to `settings.out`, and return the last validation losses."""
     device = "cuda" if torch.cuda.is_available() else "cpu"
@@ -76,6 +83,7 @@ def train(settings: Settings, tokenizer: Any, examples: Any, validation: Any) ->
         train_dataset=examples,
         eval_dataset=validation,
         data_collator=collate,
+        callbacks=[_OwnIntervals()],
     )
     trainer.train(resume_from_checkpoint=last)
     # The Trainer has validated at its last step, and the latest value of each name wins.

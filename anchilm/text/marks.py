@@ -18,13 +18,15 @@ _WITHIN = r"[“”‘’「」『』①-⑳\u200b-\u200d\u2060\ufeff\u00ad]|[\[
 _TEXT = f"(?:{UNIT.pattern}|{TITLE.pattern})"
 _RUN = re.compile(f"{_TEXT}(?:(?:{_WITHIN})*+{_TEXT})*")
 _RUN_OF_WORDS = re.compile(f"{_TEXT}(?:(?:{_WITHIN}| )*+{_TEXT})*")
-LINE_END = re.compile(rf"(?:{_WITHIN}|[^\S\r\n])*+(?:[\r\n]|\Z)")
+_BREAKS = "\n\r\t\v\f\x85\u2028\u2029"
+LINE = re.compile(f"[^{_BREAKS}]+")  # or a cell of a pasted table
+LINE_END = re.compile(rf"(?:{_WITHIN}|[^\S{_BREAKS}])*+(?:[{_BREAKS}]|\Z)")
 GAP = re.compile(rf"(?<=[{HAN}])\s+(?=[{HAN}])")
 # 学而第一 or 金楼子卷一, but not 功为第一.
 HEADING = re.compile(
     r"\w{0,10}(?:[卷篇]|(?<![为為爲居称稱推功高甲皆士试試])第)之?[一二三四五六七八九十百上中下]+"
+    "|第[一二三四五六七八九十百零〇]+[回章节節篇卷]"
 )
-_LINE = re.compile("[^\n\r]+")
 _MARKED = re.compile(f"[{_WIDE}]|[{HAN}][{_NARROW}]")
 _LONGEST_CLAUSE = 30  # characters; a longer run has lost its marks, even in a punctuated line
 
@@ -39,7 +41,7 @@ def is_cut_into_words(line: str) -> bool:
 
 def bare_runs(text: str, shortest: int) -> Iterator[Span]:
     """Find the runs that want marks: in a line that has none, those of `shortest` or more."""
-    for line in _LINE.finditer(text):
+    for line in LINE.finditer(text):
         least = _LONGEST_CLAUSE if is_punctuated(line[0]) else shortest
         if len(line[0]) >= least and not HEADING.fullmatch(line[0].strip()):
             pattern = _RUN_OF_WORDS if is_cut_into_words(line[0]) else _RUN

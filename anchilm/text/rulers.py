@@ -6,6 +6,8 @@ sentence, such a name is a guess.
 
 import re
 
+from anchilm.text.spans import Span
+
 _CLAUSE_START = "(?<![^，。；：？！“ ])"
 DYNASTY = f"(?:{_CLAUSE_START}后|[北南东西刘])?[秦汉魏晋宋齐梁陈周隋唐辽金元明清]"
 _STATE = "[齐楚秦赵魏韩燕吴越晋周宋鲁郑卫陈蔡曹梁汉]"
@@ -25,6 +27,13 @@ _LORD = re.compile(
     f"(?:(?P<state>{_STATE})|{_CLAUSE_START}(?=[文武景桓灵惠昭穆康庄襄僖隐悼厉哀]))"
     f"(?P<style>{_POSTHUMOUS}{{0,2}})(?P<title>[王公])(?![子孙主后卿室府朝位国族道])"
 )
+# The surname of a ruling house, after a title. Those that are also words need a given name.
+_HOUSE = re.compile(
+    "(?:[太世皇]子|[国君后]主|皇[帝上]|王)(?P<surname>司马|拓跋|慕容|宇文|完颜|耶律|赫连|[刘李苻姚嬴]"
+    "|赵(?!国)|朱(?![红笔批])|曹|萧(?![条瑟])|杨(?![柳树])|孙(?![子女儿])|高(?=[欢澄洋殷演湛纬])"
+    "|陈(?=[霸蒨顼叔])|元(?=[宏恪诩])|石(?=[勒虎敬重]))(?=(?P<given>.))"
+)
+_CALLED = re.compile(f"[太世皇]子|{_STATE}?[主王]|[上帝]")
 _TITLE = re.compile("[帝祖宗王公]")
 _REIGN_YEAR = re.compile("(..)[元一二三四五六七八九十]{0,3}年")
 
@@ -35,6 +44,14 @@ def without_guessed_rulers(source: str, translation: str) -> str:
         return translation
     translation = _EMPEROR.sub(lambda match: _emperor(match, source), translation)
     return _LORD.sub(lambda match: _lord(match, source), translation)
+
+
+def given_names(source: str, translation: str) -> list[Span]:
+    """Find a source's titles, if a translation gives one a personal name: 太子李世民 for 太子."""
+    for name in _HOUSE.finditer(translation):
+        if name["surname"][-1] not in source and name["given"] not in source:
+            return [title.span() for title in _CALLED.finditer(source)]
+    return []
 
 
 def _emperor(match: re.Match[str], source: str) -> str:

@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterator
 
 from anchilm.text.characters import CLOSERS, HAN, PAUSES, SELECTORS, STOPS
-from anchilm.text.marks import GAP, is_cut_into_words, is_punctuated
+from anchilm.text.marks import GAP, LINE, is_cut_into_words, is_punctuated
 from anchilm.text.spans import TITLE, Span
 
-_LINE = re.compile("[^\n\r\t\v\f\x85\u2028\u2029]+")
 _STOP = f"[{STOPS}｡﹒﹖﹗]|(?<=[{HAN}{SELECTORS}{CLOSERS}》])(?:[?!]|[.．](?![.A-Za-z]))"
 _TAIL = f"(?: ?[{STOPS}?!{CLOSERS}﹂﹄｣〞])*(?:[\"')]+(?![{HAN}]))?"
 # A title is matched so that a stop inside it is passed over. A wide gap ends a heading.
@@ -20,7 +19,7 @@ _CUT_COST = {"；": 0.0, "：": 0.15, "、": 0.4}  # against 0.1 for a comma, as
 
 def sentence_spans(text: str) -> Iterator[Span]:
     """Yield where each sentence lies. Only white space lies between them."""
-    for line in _LINE.finditer(text):
+    for line in LINE.finditer(text):
         content = line[0]
         ends = _stops(content) if is_punctuated(content) else _gaps(content)
         for start, end in itertools.pairwise(_bounded(content, [0, *ends, len(content)])):

@@ -20,14 +20,17 @@ DAY_NUMBER = re.compile(
 # Days that are named by the moon, and the numbers that they may be given.
 _MOON_DAYS = {"既望": "十六", "望": "十五", "朏": "三", "朔": "一", "晦": "晦"}
 _MOON = re.compile(f"既望|(?<=月)[望朏朔晦]|(?<![{HAN}])[望朏朔晦](?=日?(?![{HAN}]))")
+_DATED_MOON = re.compile(f"(?:{DATE.pattern})[朏朔晦望](?![{HAN}])")
 TITLE = re.compile("《((?:[^《》]|《[^《》]{1,20}》){1,40})》")
 _CHAPTER = re.compile(f"(?<=〈)[{HAN}]{{1,10}}(?=〉)")  # longer text in these marks is a note
 _DIGITS = "一二两三四五六七八九"
 _NUMERALS = re.compile(
     "[壹贰叁肆伍陆柒捌玖][拾佰仟][壹贰叁肆伍陆柒捌玖拾佰仟万零]*"
-    f"|(?:[{_DIGITS}十廿卅卌百千万亿〇]|(?<=[十百千万])[有又零](?=[{_DIGITS}十])"
+    f"|(?:[{_DIGITS}十廿卅卌百千万亿〇]|(?<=[十百千万])[有又零单](?=[{_DIGITS}十])"
     "|(?<=[十百千])[余多](?=[万亿]))+"
 )
+# After a number, or in it, these make it approximate.
+_ABOUT = re.compile("[余多许几]|[^，。]{0,2}(?:有[余奇]|以上|左右)")
 _DIGIT = re.compile("[三四五六七八九]")  # 一 and 二 also stand for "a" and "both"
 _NOT_NUMBERS = re.compile(f"[{_DIGITS}]+|[十百千万亿〇]两?|万一|万万|万千|百一|一十")
 _PLAIN_NUMERALS = str.maketrans(
@@ -37,7 +40,7 @@ _PLAIN_NUMERALS = str.maketrans(
         "卅": "三十",
         "卌": "四十",
     }
-    | dict.fromkeys("零有又余多", "")
+    | dict.fromkeys("零单有又余多", "")
 )
 # Latin, digits, symbols, private use and gaps; a selector keeps the character that it modifies.
 _OTHER = f"[^{HAN}{re.escape(PUNCTUATION)}\\s]"
@@ -63,6 +66,24 @@ def changed_numbers(source: str, translation: str) -> list[Span]:
     if any(digit not in source for digit in _DIGIT.findall(translation)):
         lost += [digit.span() for digit in _DIGIT.finditer(source) if digit[0] not in translation]
     return lost
+
+
+def blurred(source: str, translation: str) -> list[Span]:
+    """Find the numbers that gain or lose their "more than", and the dates that lose their 朔."""
+    lost = [day.span() for day in _DATED_MOON.finditer(source) if day[0][-1] not in translation]
+    if wanted := _with_exactness(source):
+        changed = set(_with_exactness(translation).values()).difference(wanted.values())
+        lost += [span for span, (plain, exact) in wanted.items() if (plain, not exact) in changed]
+    return lost
+
+
+def _with_exactness(text: str) -> dict[Span, tuple[str, bool]]:
+    found = {}
+    for number in numbers(text):
+        about = _ABOUT.match(text, number.end())
+        is_exact = not about and not _ABOUT.search(number[0])
+        found[number.start(), (about or number).end()] = _plain_numerals(number[0]), is_exact
+    return found
 
 
 def changed_dates(source: str, translation: str) -> list[Span]:

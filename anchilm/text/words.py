@@ -4,6 +4,7 @@ import functools
 import importlib.metadata
 import re
 from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 Cutter = Callable[[str], list[str]]
@@ -17,7 +18,7 @@ _JIEBA_RUNS = re.compile(r"((?:[\u4e00-\u9fd5a-zA-Z0-9+#&%]|\.(?<=\w.)(?=\d))+|[
 def modern_dictionary() -> Iterator[tuple[str, int, str]]:
     """Give jieba's words, each with its count and its part of speech."""
     path = importlib.metadata.distribution("jieba").locate_file("jieba/dict.txt")
-    entries = map(str.split, path.read_bytes().decode().splitlines())
+    entries = map(str.split, Path(str(path)).read_text("utf-8").splitlines())
     return ((word, int(count), tag) for word, count, tag in entries)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from anchilm.text import spans
+from anchilm.text import rulers, spans
 from anchilm.text.characters import HAN, character_pairs, han_only
 from anchilm.text.codec import UNKNOWN
 from anchilm.text.spans import Span
@@ -44,6 +44,7 @@ def splits_name(source: str, translation: str) -> bool:
 def missing(source: str, translation: str, copied: frozenset[str]) -> list[Span]:
     """Find the source's dates, numbers and names that a translation does not keep."""
     lost = spans.changed_dates(source, translation) + spans.changed_numbers(source, translation)
+    lost += spans.blurred(source, translation) + rulers.given_names(source, translation)
     for kept in copied.intersection([*source, *character_pairs(source)]):
         if kept not in translation:
             lost += [match.span() for match in re.finditer(re.escape(kept), source)]

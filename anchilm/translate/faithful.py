@@ -22,7 +22,8 @@ from anchilm.translate.model import Model
 
 _AT_MARKS = re.compile(f'(?=[{OPENERS}("])|(?<=[{CLOSERS})])')
 # A model would make a sentence of a heading, or of the dynasty in a byline.
-_LABEL = re.compile(f"{HEADING.pattern}|{DYNASTY}")
+_LABEL = re.compile(f"[【〔〖［（]?(?:{HEADING.pattern}|{DYNASTY})[】〕〗］）]?")
+_NOTED_LABEL = re.compile(f"(?:{HEADING.pattern})（[^，。]+）$")  # goes straight to its parts
 _SHARES_AT_ONCE = 3
 
 
@@ -56,8 +57,9 @@ class Faithful:
             else:
                 done[text] = Outcome(text)
         lost: dict[str, list[Span]] = {}
-        self._attempt(drafts, done, lost, again=False)
-        guarded = [self._guarded(draft, lost) for draft in drafts if draft.text not in done]
+        whole = [draft for draft in drafts if not _NOTED_LABEL.match(draft.text)]
+        self._attempt(whole, done, lost, again=False)
+        guarded = [self._guarded(draft, lost) for draft in whole if draft.text not in done]
         self._attempt(guarded, done, lost, again=True)
         self._in_parts([draft for draft in drafts if draft.text not in done], done, lost)
         return [done[text] for text in texts]

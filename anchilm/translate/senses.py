@@ -29,6 +29,8 @@ def translate(faithful: Faithful, sentences: Sequence[Sentence]) -> list[Outcome
 def _guarded(sentence: Sentence, outcome: Outcome) -> str:
     """Give the source, with a stand-in for each character whose sense the outcome has lost."""
     text = sentence.source if "云" in outcome.text else sentence.source.replace("雲", _CLOUD)
-    if sentence.source_script == "traditional" and not _TRANSLATED_QUEEN.search(outcome.text):
-        return _WRITTEN_QUEEN.sub(_QUEEN, text)
+    if sentence.source_script == "traditional":
+        guarded, queens = _WRITTEN_QUEEN.subn(_QUEEN, text)
+        if queens > len(_TRANSLATED_QUEEN.findall(outcome.text)):
+            return guarded
     return text

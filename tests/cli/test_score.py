@@ -37,6 +37,10 @@ def test_the_scores_are_sacrebleus(score):
         traditional("\n".join(FOUND)),
         f"“{' '.join(FOUND[0])}”\r\n{FOUND[1]}\r\n\r\n",
         f"1\t遂伐齐。\t{FOUND[0]}\n2\t帝召之。\t{FOUND[1]}\n",
+        f"学而1\t遂伐齐。\t{FOUND[0]}\n学而2\t帝召之。\t{FOUND[1]}\n",
+        f"0\t0.9\t{FOUND[0]}\n1\t0.8\t{FOUND[1]}\n",
+        f"hypothesis\treference\n{FOUND[0]}\t{WANTED[0]}\n{FOUND[1]}\t{WANTED[1]}\n",
+        f"src\tref\thyp\n伐。\t{WANTED[0]}\t{FOUND[0]}\n召。\t{WANTED[1]}\t{FOUND[1]}\n",
         f"INFO | start\nH-1\t-0.1\t后@@ {FOUND[1][1:]}\nH-0\t-0.2\t{FOUND[0]}\nH-0\t-9\t次\n",
     ],
 )
@@ -68,3 +72,8 @@ def test_tables_in_different_orders_are_refused(score):
     rows = [f"遂伐齐。\t{WANTED[0]}", f"帝召之。\t{WANTED[1]}"]
     message = score("\n".join(rows[::-1]), "\n".join(rows), run=refusal)
     assert "line 1: this source is on line 2" in message
+
+
+def test_references_are_never_taken_for_the_hypotheses(score):
+    table = f"source\treference\tmine\n遂伐齐。\t{WANTED[0]}\t{FOUND[0]}\n"
+    assert "head the one to score `hypothesis`" in score(table, WANTED[0], run=refusal)

@@ -45,6 +45,11 @@ FILES = {
     "evahan.tsv": "".join(f"{n}\t{s}\t{t}\n" for n, (s, t) in enumerate(PAIRS, 1)),
     "reversed.tsv": "zh\tlzh\n" + "".join(f"{t}\t{s}\n" for s, t in PAIRS),
     "flat.jsonl": "".join(json.dumps({"tgt": t, "src": s}) + "\n" for s, t in PAIRS),
+    "meta.jsonl": "".join(
+        json.dumps({"source": s, "target": [t], "meta": {"source": "論語", "tags": ["經", "子"]}})
+        + "\n"
+        for s, t in PAIRS
+    ),
     "nested.jsonl": "".join(
         json.dumps({"translation": {"lzh": s, "zh": t}}) + "\n" for s, t in PAIRS
     ),
@@ -79,6 +84,18 @@ def test_workbook_with_chosen_columns(tmp_path):
     assert read(tmp_path / "a.xlsx", columns=["甲", "乙"]) == PAIRS
 
 
+@pytest.mark.parametrize("notes", [[["整理者", "張三"], ["用途", "教學。"]], [["僅供教學。"]]])
+def test_a_sheet_of_notes_is_passed_over_and_named(tmp_path, capsys, notes):
+    workbook = openpyxl.Workbook()
+    for title, rows in {"一": [["原文", "譯文"], PAIRS[0]], "說明": notes, "二": PAIRS[1:]}.items():
+        sheet = workbook.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    workbook.save(tmp_path / "a.xlsx")
+    assert read(tmp_path / "a.xlsx") == PAIRS
+    assert "[說明] is passed over" in capsys.readouterr().err
+
+
 def test_a_line_end_in_a_workbooks_cell(tmp_path):
     workbook = openpyxl.Workbook()
     for source, target in PAIRS:
@@ -110,6 +127,8 @@ def test_aligned_files_folders_and_archives(tmp_path):
         ("a.csv", table(",") + '"山,水\n', r"a\.csv, line 3: a quoted cell"),
         ("a.tsv", "論語\t山高。\t山很高。\n", "--columns"),
         ("a.jsonl", '{"src": "山"\n', r"a\.jsonl, line 1"),
+        ("a.jsonl", '{"src": "山", "tgt": "山"}\n{"lzh": "水", "zh": "水"}', "line 2: has lzh, zh"),
+        ("a.jsonl", '{"src": "山高", "tgt": ["山", "高"]}', "line 1: tgt holds several"),
         ("a.xlsx", "text", "not a readable xlsx"),
         ("a.tar.xz", "text", "damaged"),
         ("a.tsv.xz", "text", "damaged"),

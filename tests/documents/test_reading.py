@@ -1,9 +1,11 @@
 import io
+import time
 import zipfile
 
 import pytest
 
 from anchilm import AnchiLMError, files
+from anchilm.documents.batching import batches
 from anchilm.documents.reading import read_document
 
 LINES = ["學而時習之，不亦說乎？", "有朋自遠方來，不亦樂乎？"]
@@ -98,6 +100,15 @@ def test_tables(name, template, ids):
         ("a.csv", "id,书名,原文\n1,史记,王怒。\n2,汉书,\n3,善。", ["王怒。", "", "善。"]),
         ("a.tsv", "王怒\t大王很生气了。\n岁旱\t这一年很干旱。", ["王怒", "岁旱"]),
         ("a.csv", "1,王怒;遂杀之。\n2,帝崩;子立。", ["王怒;遂杀之。", "帝崩;子立。"]),
+        (
+            "a.tsv",
+            "1\t秦始皇本紀\t王大怒，斬之。\n2\t項羽本紀\t籍，楚人也。",
+            ["王大怒，斬之。", "籍，楚人也。"],
+        ),
+        ("a.csv", "id,source,text\n1,史記,王大怒。\n2,漢書,帝崩。", ["王大怒。", "帝崩。"]),
+        ("a.tsv", "王怒\t大王发怒。\n岁旱\t当年干旱。", ["王怒", "岁旱"]),
+        ("a.csv", "原文\n善哉!,王曰,可。", ["善哉!,王曰,可。"]),
+        ("a.txt", f"{'王怒' * 9}\n1\t岁旱。\n2\t帝崩。", ["王怒" * 9, "岁旱。", "帝崩。"]),
         ("a.csv", "1,王怒,史记\n2,帝崩,汉书", ["王怒", "帝崩"]),
         ("a.txt", "列传\n1.\t王怒。\n\n2.\t帝崩。", ["列传", "1.\t王怒。", "", "2.\t帝崩。"]),
         ("a.txt", "王怒。¶\n# 二\n帝崩。", ["王怒。¶", "# 二", "帝崩。"]),
@@ -112,6 +123,11 @@ def test_tables(name, template, ids):
 )
 def test_no_row_is_lost_or_merged(name, content, texts):
     assert [passage.text for passage in read(content, name)] == texts
+
+
+def test_japanese_text_is_not_read_as_gb18030():
+    line = "廉頗者、趙之良将也。これは漢文である。"
+    assert [passage.text for passage in read(line.encode("euc-jp"))] == [line]
 
 
 def test_a_siku_edition():
@@ -151,8 +167,9 @@ def zipped(name, content):
         ("a.txt", bytes(range(256)) * 9, "binary"),
         ("a.txt", "王曰善。\n".encode() * 9000 + b"\xff\n", "line 9001: not valid utf-8"),
         ("a.txt", LINES[0].encode("big5") * 50 + "€".encode("cp950"), "save it as UTF-8"),
+        ("a.csv", "id,source,note\n1,王怒,命斬之。,ok", "line 2: 4 columns"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_refusals(name, content, message):
     with pytest.raises(AnchiLMError, match=message):
@@ -162,3 +179,12 @@ def test_refusals(name, content, message):
 def test_an_endless_line_is_refused():
     with pytest.raises(AnchiLMError, match="line 1: over 2,000,000 characters"):
         read("之" * (files.MAX_LINE + 1))
+
+
+def test_a_files_batches_do_not_depend_on_how_fast_it_is_read():
+    def slowly():
+        for passage in read("\n".join(LINES)):
+            time.sleep(0.02)
+            yield passage
+
+    assert list(map(len, batches(slowly(), live=False))) == [2]

@@ -173,6 +173,12 @@ def test_a_finished_run_is_not_trained_further(extended, toy_corpus, tmp_path, l
     assert set(tmp_path.glob("*/*")) == checkpoints
 
 
+def test_a_longer_run_saves_as_often_as_it_is_now_told_to(extended, toy_corpus, tmp_path):
+    for options in ("--steps 1", "--steps 3 --save-steps 2"):
+        anchilm(*finetune(toy_corpus, extended["bytes"], tmp_path, options))
+    assert (tmp_path / "checkpoints/checkpoint-2").exists()
+
+
 def test_a_book_on_one_line_is_trained_on_and_has_start_tokens(llamas):
     tokenizer = load_tokenizer(llamas["sentencepiece"])
     corpora = {"book": lambda: iter(["e", "王。" * 9000])}

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anchilm.text.rulers import without_guessed_rulers
+from anchilm.text.rulers import given_names, without_guessed_rulers
 
 
 @pytest.mark.parametrize(
@@ -48,3 +48,17 @@ def test_a_name_that_the_source_gives_and_ordinary_words_stay(source, translatio
 @given(st.text("上帝王公太宗高祖汉武齐景侯说，"))
 def test_a_source_is_true_to_itself(text):
     assert without_guessed_rulers(text, text) == text
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "titles"),
+    [
+        ("太子即位。", "太子李世民即位。", ["太子"]),
+        ("齐主如晋阳。", "北齐国主拓跋嗣前往晋阳。", ["齐主"]),
+        ("太子弘薨。", "太子李弘去世。", []),
+        ("上悦。", "皇上高兴。", []),
+        ("太子言之。", "太子陈述此事。", []),
+    ],
+)
+def test_a_personal_name_that_the_source_lacks_is_found(source, translation, titles):
+    assert [source[start:end] for start, end in given_names(source, translation)] == titles

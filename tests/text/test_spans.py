@@ -22,6 +22,8 @@ from anchilm.text import spans
         ("廿三日", "二十三日", False),
         ("二百人", "两百人", False),
         ("百四人", "一百零四人", False),
+        ("一百单八人", "一百零单八人", True),
+        ("一百单八人", "一百零八人", False),
         ("三十有五", "三十五岁", False),
         ("金五十", "五十两黄金", False),
         ("十万余众", "十多万人", False),
@@ -53,3 +55,19 @@ def test_a_title_is_hidden_whole(title):
 )
 def test_changed_dates(source, translation, lost):
     assert [source[start:end] for start, end in spans.changed_dates(source, translation)] == lost
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "lost"),
+    [
+        ("斩八万级，虏三千余人", "斩首八万多人，俘虏三千多人", ["八万"]),
+        ("虏三千余人", "俘虏三千人", ["三千余"]),
+        ("十万余众", "十多万人", []),
+        ("七十里有余", "七十多里", []),
+        ("斩三千，余众降", "杀三千人，其余的投降", []),
+        ("六月丙寅晦，还宫", "六月丙寅，回宫", ["丙寅晦"]),
+        ("甲子望祭山川", "甲子，遥祭山川", []),
+    ],
+)
+def test_blurred(source, translation, lost):
+    assert [source[start:end] for start, end in spans.blurred(source, translation)] == lost

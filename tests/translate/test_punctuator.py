@@ -72,3 +72,9 @@ def test_what_stands_within_running_text_changes_no_mark(translator, between):
 
 def test_a_numbered_heading_gets_no_mark():
     assert PUNCTUATOR.punctuate("　學而篇第一") == "　學而篇第一"
+
+
+@pytest.mark.parametrize("end", ["\t", "\v", "\u2028"])
+def test_a_line_is_punctuated_alike_however_it_ends(end):
+    lines = ["王大怒，遂行。", PROSE[:15], PROSE[15:]]
+    assert PUNCTUATOR.punctuate(end.join(lines)) == end.join(PUNCTUATOR.punctuate(lines))

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pytest
@@ -33,6 +34,8 @@ def test_script_and_neighbours_make_no_difference(translator):
         ("其子\ue123早卒，□□嗣位。", ["\ue123", "□□"]),
         ("五月庚子，王師克之，俘二千三百人。", ["庚子", "二千三百"]),
         ("帝問曰：「卿讀《南山集》乎？」", ["“", "《南山集》", "？”"]),
+        ("郭子乾果有功。", ["郭子乾"]),
+        ("六月丙寅晦，帝還宮。", ["丙寅晦"]),
         ("君子終日乾乾。", ["乾乾"]),
         ("五音，宮商角徵羽也。", ["徵"]),
         ("改元乾化（AD 911），大赦。", ["乾化", "（AD 911）"]),
@@ -59,12 +62,24 @@ def test_numbered_titles_are_not_made_into_sentences(translator):
     ]
 
 
+@pytest.mark.parametrize("heading", ["【学而第一】", "学而第一（凡十六章）", "第一回 王大怒"])
+def test_a_heading_stays_whatever_goes_with_it(translator, heading):
+    assert translator.translate(heading)[:4] == heading[:4]
+
+
+@pytest.mark.parametrize("text", ["帝崩，太子即位。", "齊主如晉陽。", "魏主還平城。"])
+def test_a_ruler_gets_no_personal_name(translator, text):
+    (sentence,) = translator.sentences(text)
+    assert not sentence.fallback and not re.search("[李刘]|拓跋", sentence.translation)
+
+
 def test_a_sentence_is_not_taken_for_a_title(translator):
     assert translator.sentences("舉進士第一")[0].confidence < 1
 
 
 def test_a_queen_is_not_read_as_later(translator):
     assert "后" in translator.translate("后崩於長樂宮。", script="traditional")
+    assert "后来" not in translator.translate("后為皇太后，臨朝稱制。")
 
 
 def test_a_short_line_follows_the_script_of_its_file(translator, tmp_path):
