@@ -18,8 +18,8 @@ TARGET_NAMES = {
     *("现代汉语", "現代漢語", "翻译", "翻譯", "今译", "今譯", "目标语言", "ref", "参考译文"),
 }
 HYPOTHESIS_NAMES = {"hypothesis", "hyp", "prediction", "output", "system", "mt", "机器译文"}
-_ID_NAMES = {"id", "no", "编号", "編號", "序号", "序號"}
-_NAMES = SOURCE_NAMES | TARGET_NAMES | HYPOTHESIS_NAMES | _ID_NAMES
+ID_NAMES = {"id", "no", "编号", "編號", "序号", "序號"}
+_NAMES = SOURCE_NAMES | TARGET_NAMES | HYPOTHESIS_NAMES | ID_NAMES
 
 PREAMBLE = 10  # rows within which a header is looked for
 TITLES = 2  # rows above a table that are passed over even though they could be text
@@ -32,6 +32,11 @@ def column_name(cell: str) -> str:
 
 def known_names(cells: list[str], also: Iterable[str] = ()) -> int:
     return len(_NAMES.union(also).intersection(map(column_name, cells)))
+
+
+def has_header(lines: list[str], separators: str) -> bool:
+    """Say whether text begins as a table does, with two known names. No line may be blank."""
+    return any(known_names(re.split(f"[{separators}]", line)) > 1 for line in lines[: TITLES + 1])
 
 
 def _used(cells: list[str]) -> list[str]:

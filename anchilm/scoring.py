@@ -14,6 +14,7 @@ from anchilm.corpus.pair import Pair
 from anchilm.corpus.readers import WORKBOOKS, read_table
 from anchilm.errors import AnchiLMError
 from anchilm.files import file_lines, suffix_of
+from anchilm.headers import has_header
 from anchilm.text.characters import TO_CURLY, han_only
 from anchilm.text.script import merge_scripts
 from anchilm.text.subwords import JOINER
@@ -108,7 +109,7 @@ def read_texts(path: Path, *, references: bool) -> tuple[list[str], list[Pair]]:
     if any(match[1] in "HD" for match in generated):
         return _generated(generated, "T" if references else "DH", path), []
     filled = [line for line in lines if line.strip()]
-    if 2 * sum("\t" in line.lstrip() for line in filled) > len(filled):
+    if has_header(filled, ",;") or 2 * sum("\t" in line.lstrip() for line in filled) > len(filled):
         return _table(path, references)
     return lines, []
 

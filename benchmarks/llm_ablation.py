@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import time
 from pathlib import Path
 from typing import Any
@@ -57,6 +58,12 @@ def _update_seconds(name: object, examples: list[Example], record: Path) -> floa
 def _history(folder: Path) -> list[dict[str, Any]]:
     states = (json.loads(p.read_bytes()) for p in folder.glob("checkpoints/*/trainer_state.json"))
     return max(states, key=lambda state: state["global_step"])["log_history"]
+
+
+def _seconds(folder: Path) -> float:
+    """Give the Trainer's own time for a step, since it last started."""
+    log = Path(f"{folder}.log").read_text("utf-8")
+    return float(re.findall(r"'train_runtime': '?([\d.e+]+)", log)[-1])
 
 
 @torch.no_grad()
@@ -130,17 +137,19 @@ def main() -> None:
         seconds = args.seconds / 2 if name in _WEIGHTS else args.seconds
         start = starts.get(name) or run.pretrain(name, starts["decomp"], seconds)
         results[name] = run.result(run.finetune(name, start, seconds), sources)
+        steps = [args.out / name, *([start] if name in _WEIGHTS else [])]
+        results[name]["seconds"] = sum(map(_seconds, steps))
         for language in ("modern", "english") if name in _WEIGHTS else ():
             key = "-modern" if language == "modern" else args.english.name.partition(".")[0]
             logged = ((e["step"], *item) for e in _history(start) for item in e.items())
             points = {update: loss for update, k, loss in logged if k.endswith(f"{key}_loss")}
             curves[f"{name} pre-training, loss on {language.title()}"] = points
-    results["source copied"] = {"updates": "", "loss": "", "outputs": sources}
+    results["source copied"] = {"outputs": sources}
     scores = score([result["outputs"] for result in results.values()], references)
-    table("Row", "Fine-tuning updates", "Loss, nats a character", "char BLEU", "chrF2")
+    table("Row", "Seconds", "Fine-tuning updates", "Loss, nats a character", "char BLEU", "chrF2")
     for (name, result), scored in zip(results.items(), scores, strict=True):
         cells = (scored[metric].written(1) for metric in ("char_bleu", "chrf2"))
-        row(name, result["updates"], result["loss"], *cells)
+        row(name, *(result.get(key, "") for key in ("seconds", "updates", "loss")), *cells)
     experiment.plot(curves, "updates", "validation loss, nats a token", args.out / "curves.png")
 
 

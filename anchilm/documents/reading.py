@@ -11,7 +11,7 @@ from anchilm.documents import kanripo, table
 from anchilm.documents.passage import Passage, Place
 from anchilm.errors import AnchiLMError
 from anchilm.files import peekable, read_lines
-from anchilm.headers import PREAMBLE, TITLES, known_names
+from anchilm.headers import PREAMBLE, has_header
 from anchilm.tables import delimited_rows, tab_rows
 from anchilm.text.script import ScriptSoFar
 
@@ -80,10 +80,6 @@ def _read_lines(lines: Iterator[str], name: str, look_ahead: int) -> Iterator[Pa
     def most_match(pattern: re.Pattern[str]) -> bool:
         return 2 * sum(bool(pattern.match(line)) for line in filled) > len(filled)
 
-    def has_header(separator: str) -> bool:
-        top = filled[: TITLES + 1]
-        return any(known_names(re.split(separator, line)) > 1 for line in top)
-
     if filled and _MARKUP.match(filled[0]):
         raise _refusal(name, "an XML or HTML")
     if any(map(kanripo.SIGN.match, filled)) or most_match(kanripo.PRINTED_LINE):
@@ -91,10 +87,10 @@ def _read_lines(lines: Iterator[str], name: str, look_ahead: int) -> Iterator[Pa
     # A bare column's own commas are text, so in a .tsv file only ids make them separators.
     if (
         suffix == ".csv"
-        or has_header("[,;]")
+        or has_header(filled, ",;")
         or (suffix == ".tsv" and most_match(_OTHER_SEPARATOR))
     ):
         return table.read(delimited_rows(lines, name), name, look_ahead=PREAMBLE, commas=True)
-    if suffix == ".tsv" or has_header("\t") or most_match(_EVAHAN):
+    if suffix == ".tsv" or has_header(filled, "\t") or most_match(_EVAHAN):
         return table.read(tab_rows(lines), name, look_ahead=look_ahead)
     return (Passage(text=line, places=[Place(0, number)]) for number, line in enumerate(lines, 1))

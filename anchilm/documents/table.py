@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from anchilm.documents.passage import Passage, Place
 from anchilm.errors import AnchiLMError
 from anchilm.headers import (
+    ID_NAMES,
     LONGEST_NAME,
     SOURCE_NAMES,
     TITLES,
@@ -38,6 +39,7 @@ def read(
     if not (head := head or list(itertools.islice(filled, 1))):
         return
     column = _source_column(names, [_trimmed(cells) for _, cells in head])
+    ids = next((n for n, label in enumerate(names) if label in ID_NAMES), 0)
     widths = [len(_trimmed(cells)) for _, cells in head]
     is_last = column >= (len(names) or statistics.mode(widths)) - 1
     # Rows of one width that end in no sentence have a further column, such as a book's name.
@@ -65,7 +67,8 @@ def read(
                 text += "," + cell
             else:
                 break
-        yield Passage(text=text, places=[Place(0, line)], id=cells[0].strip() if column else None)
+        key = None if ids == column else "".join(cells[ids : ids + 1]).strip()
+        yield Passage(text=text, places=[Place(0, line)], id=key)
 
 
 def _trimmed(cells: list[str]) -> list[str]:

@@ -41,6 +41,7 @@ def test_the_scores_are_sacrebleus(score):
         f"0\t0.9\t{FOUND[0]}\n1\t0.8\t{FOUND[1]}\n",
         f"hypothesis\treference\n{FOUND[0]}\t{WANTED[0]}\n{FOUND[1]}\t{WANTED[1]}\n",
         f"src\tref\thyp\n伐。\t{WANTED[0]}\t{FOUND[0]}\n召。\t{WANTED[1]}\t{FOUND[1]}\n",
+        f"source;target\n遂伐齐。;{FOUND[0]}\n帝召之。;{FOUND[1]}\n",
         f"INFO | start\nH-1\t-0.1\t后@@ {FOUND[1][1:]}\nH-0\t-0.2\t{FOUND[0]}\nH-0\t-9\t次\n",
     ],
 )

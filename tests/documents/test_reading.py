@@ -75,6 +75,7 @@ def test_encodings_and_line_ends(encoding, end):
         ("a.csv", "書名,論語\n以下是原文。\nid,原文\n7,{}\n8,{}\n", ["7", "8"]),
         ("a.tsv", "論語\n原文\n{}\n{}\n", [None, None]),
         ("standard input", "id,source\n7,{}\n8,{}\n", ["7", "8"]),
+        ("a.csv", "原文,篇名,編號\n{},學而,7\n{},為政,8\n", ["7", "8"]),
         ("a.csv", "編號;原文\n7;{}\n8;{}\n", ["7", "8"]),
     ],
 )
