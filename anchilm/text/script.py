@@ -111,7 +111,9 @@ class ScriptSoFar:
 
 @functools.cache
 def _leaning(character: str) -> int:
-    return (_SIMPLE[ord(character)] != character) - _only_simplified(character)
+    """The two scripts' own character sets tell enough, with no slow dictionary to load."""
+    in_gb, in_big5 = (character.encode(name, "ignore") for name in ("gb2312", "big5"))
+    return (_SIMPLE[ord(character)] != character) - (in_gb >= b"\xb0" and not in_big5)
 
 
 @functools.cache

@@ -1,7 +1,6 @@
 """Word cutters. Each takes Simplified text, and returns words that join to give it back."""
 
 import functools
-import importlib.metadata
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -17,6 +16,8 @@ _JIEBA_RUNS = re.compile(r"((?:[\u4e00-\u9fd5a-zA-Z0-9+#&%]|\.(?<=\w.)(?=\d))+|[
 
 def modern_dictionary() -> Iterator[tuple[str, int, str]]:
     """Give jieba's words, each with its count and its part of speech."""
+    import importlib.metadata  # too slow for every command's start
+
     path = importlib.metadata.distribution("jieba").locate_file("jieba/dict.txt")
     entries = map(str.split, Path(str(path)).read_text("utf-8").splitlines())
     return ((word, int(count), tag) for word, count, tag in entries)
