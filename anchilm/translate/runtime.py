@@ -1,6 +1,7 @@
 """Run a model folder on CTranslate2."""
 
 import contextlib
+import ctypes
 import functools
 import os
 from collections.abc import Callable, Iterator, Sequence, Sized
@@ -41,6 +42,15 @@ def _use_wide_vectors() -> None:
             os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
 
 
+def _has_cublas() -> bool:
+    """CTranslate2 counts a GPU by its driver alone, and fails later if this library is missing."""
+    try:
+        ctypes.CDLL("cublas64_12.dll" if os.name == "nt" else "libcublas.so.12", winmode=0)
+    except OSError:
+        return False
+    return True
+
+
 class Runtime:
     """One single-threaded replica per core, which is twice as fast as threads within one."""
 
@@ -49,6 +59,8 @@ class Runtime:
 
         _use_wide_vectors()
         self._gpus = usable_gpus(device, ctranslate2.get_cuda_device_count)
+        if device == "auto" and self._gpus and not _has_cublas():
+            self._gpus = 0
         self.workers = self._gpus or usable_cores()
         self.appetite = 128 * self.workers * (_GPU_BATCHES if self._gpus else 1)  # sentences
         try:

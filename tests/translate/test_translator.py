@@ -130,3 +130,12 @@ def newer(path):
 def test_a_damaged_or_newer_folder_is_named(tmp_path, name, damage, message):
     damage(shutil.copytree(BUILTIN, tmp_path / "model") / name)
     assert message in refusal("translate", "--model", tmp_path / "model", "--text", "王曰善。")
+
+
+def test_a_gpu_whose_libraries_are_missing_leaves_the_work_to_the_cpu(translator, monkeypatch):
+    def missing(name, **_):
+        raise OSError(f"{name}: cannot open shared object file")
+
+    monkeypatch.setattr("ctranslate2.get_cuda_device_count", lambda: 1)
+    monkeypatch.setattr("ctypes.CDLL", missing)
+    assert Translator().translate("王大怒。") == translator.translate("王大怒。")
