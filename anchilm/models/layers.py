@@ -29,13 +29,24 @@ class Context:
     cache: dict[int, Tensor] | None = None  # keys and values by sublayer, [2, B, H, T, D]
 
 
+class Norm(nn.LayerNorm):
+    """Keeps its input's type, which CUDA's autocast would widen to float32."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        if x.device.type == "cpu":
+            return super().forward(x)
+        weight, bias = self.weight.to(x.dtype), self.bias.to(x.dtype)
+        with torch.autocast(x.device.type, enabled=False):
+            return F.layer_norm(x, self.normalized_shape, weight, bias, self.eps)
+
+
 class Sublayer(nn.Module):
     """A transformation with its residual connection and its norm."""
 
     def __init__(self, shape: Shape, dropouts: Dropouts) -> None:
         super().__init__()
         self.shape, self.dropouts = shape, dropouts
-        self.norm = nn.LayerNorm(shape.width, eps=shape.epsilon)
+        self.norm = Norm(shape.width, eps=shape.epsilon)
 
     def transform(self, x: Tensor, context: Context) -> Tensor:
         raise NotImplementedError

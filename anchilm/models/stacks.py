@@ -1,5 +1,6 @@
 """The encoder and the decoder, with the interfaces that fairseq's generators use."""
 
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any
@@ -11,7 +12,7 @@ from fairseq.models import FairseqEncoder, FairseqIncrementalDecoder
 from torch import Tensor, nn
 
 from anchilm.models.dropout import dropout
-from anchilm.models.layers import SUBLAYERS, Context, Dropouts
+from anchilm.models.layers import SUBLAYERS, Context, Dropouts, Norm
 from anchilm.models.layout import Layout
 from anchilm.shape import Shape
 
@@ -41,7 +42,7 @@ class Stack(nn.Module):
         self.shape, self.dropouts, self.embed_tokens = shape, dropouts, tokens
         if shape.bert_style:
             self.positions = nn.Parameter(0.02 * torch.randn(shape.positions, shape.width))
-            self.embedding_norm = nn.LayerNorm(shape.width, eps=shape.epsilon)
+            self.embedding_norm = Norm(shape.width, eps=shape.epsilon)
         else:
             self.register_buffer("positions", _sinusoids(shape.positions, shape.width))
         self.layers = nn.ModuleList(
@@ -49,19 +50,24 @@ class Stack(nn.Module):
             for _ in range(layers)
         )
         if shape.pre_norm:
-            self.final_norm = nn.LayerNorm(shape.width, eps=shape.epsilon)
+            self.final_norm = Norm(shape.width, eps=shape.epsilon)
 
     def run(self, tokens: Tensor, positions: Tensor, context: Context) -> Tensor:
         """Tokens and their positions, [B, T] -> [N, width]."""
         x = self.embed_tokens(context.layout.rows(tokens, self.embed_tokens.padding_idx or 0))
         where = F.embedding(context.layout.rows(positions, 0), self.positions)
+        drop = functools.partial(
+            dropout, probability=self.dropouts.residual, training=self.training
+        )
         if self.shape.bert_style:
-            x = self.embedding_norm(x + where)
+            x = drop(self.embedding_norm(x + where))
+        elif self.shape.pre_norm:  # its positions lie in too few dimensions to lose any
+            x = torch.add(where, drop(x), alpha=math.sqrt(self.shape.width))
         else:
-            x = torch.add(where, x, alpha=math.sqrt(self.shape.width))
-        if x.device.type == "cpu" and torch.is_autocast_enabled("cpu"):
-            x = x.bfloat16()  # or every residual sum would cast to float32 and back
-        x = dropout(x, self.dropouts.residual, self.training)
+            x = drop(torch.add(where, x, alpha=math.sqrt(self.shape.width)))
+        if torch.is_autocast_enabled(x.device.type):
+            # Or every residual sum would cast to float32 and back.
+            x = x.to(torch.get_autocast_dtype(x.device.type))
         for layer in self.layers:
             for sublayer in layer.children():
                 x = sublayer(x, context)
