@@ -72,8 +72,10 @@ def _training(pairs: Path, scratch: Path) -> Times:
 
 def _llm(model: Path, pairs: Path, scratch: Path) -> Times:
     """An LLM is a hundred times as slow, so it gets every tenth pair."""
-    few = write_lines(scratch / "few.tsv", pairs.read_text("utf-8").splitlines()[::10])
     sample, exported = ROOT / "examples/sample.tsv", scratch / "llm-int8"
+    own, bundled = (path.read_text("utf-8").splitlines() for path in (pairs, sample))
+    few = write_lines(scratch / "few.tsv", own[::10])
+    corpus = write_lines(scratch / "corpus.tsv", bundled + own)  # enough to set some aside
     load = "import sys, transformers as t; t.AutoModelForCausalLM.from_pretrained(sys.argv[1])"
 
     def step(name: str, *arguments: object) -> float:
@@ -81,9 +83,9 @@ def _llm(model: Path, pairs: Path, scratch: Path) -> Times:
         return _command("anchilm", "llm", name, *arguments, *options)
 
     yield "Floor: loading the LLM in transformers", _command(sys.executable, "-c", load, model)
-    yield "`anchilm llm extend`", step("extend", sample, pairs)
+    yield "`anchilm llm extend`", step("extend", corpus)
     two = "--steps", 2, "--length", 128
-    yield "`anchilm llm pretrain`, two updates", step("pretrain", sample, pairs, *two)
+    yield "`anchilm llm pretrain`, two updates", step("pretrain", corpus, *two)
     once = "--valid", sample, "--epochs", 1
     yield "`anchilm llm finetune`, one epoch of a tenth", step("finetune", few, *once)
     yield "`anchilm export` of the LLM", _command("anchilm", "export", model, "--out", exported)
