@@ -24,7 +24,8 @@ def tokens_per_character(tokenizer: Any, texts: list[str]) -> float:
 
 def generate(model: Llm, tokenizer: Any, sources: list[str]) -> list[str]:
     """Give the model's own output, with none of the Translator's checks."""
-    generated = model.generate([prompt_ids(tokenizer, as_shown(source)) for source in sources])
+    backend = tokenizer.backend_tokenizer
+    generated = model.generate([prompt_ids(backend, as_shown(source)) for source in sources])
     return [tokenizer.decode(ids) for ids, _ in generated]
 
 

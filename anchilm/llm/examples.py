@@ -30,7 +30,8 @@ def translation_examples(
     """Give examples whose loss is on the target and its end token, and the over-long pairs."""
     examples, too_long = [], []
     for pair in pairs:
-        prompt, target = prompt_ids(tokenizer, pair.source), text_ids(tokenizer, pair.target)
+        prompt = prompt_ids(tokenizer.backend_tokenizer, pair.source)
+        target = text_ids(tokenizer, pair.target)
         if len(prompt) + len(target) > longest:
             too_long.append(pair)
         else:

@@ -1,12 +1,13 @@
 """Translate with a fine-tuned LLM, through transformers or, once exported, CTranslate2."""
 
+import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+
+from tokenizers import Tokenizer
 
 from anchilm.errors import AnchiLMError
-from anchilm.llm.loading import load_model, load_tokenizer
 from anchilm.llm.prompt import prompt_ids
 from anchilm.stored import LLM_FOLDER
 from anchilm.text.characters import normalise
@@ -30,17 +31,14 @@ class Llm:
     appetite = sys.maxsize  # its time is all in the model
 
     def __init__(self, path: Path, *, beam: int | None, device: str) -> None:
-        exported = (path / LLM_FOLDER.name).exists()
-        if exported:
-            read_checked(path, LLM_FOLDER)
-        elif beam not in (None, 1):
+        self.generate: _Exported | _Eager
+        if (path / LLM_FOLDER.name).exists():
+            self.generate = _Exported(path, device, beam or 1)
+        elif beam in (None, 1):
+            self.generate = _Eager(path, device)
+        else:
             raise AnchiLMError(f"{path} is searched greedily: `anchilm export` it to use a beam")
-        self._tokenizer = load_tokenizer(path)
-        self.generate = (
-            _Exported(Runtime(path, device, "Generator"), self._tokenizer, beam or 1)
-            if exported
-            else _Eager(path, device, self._tokenizer.eos_token_id)
-        )
+        self._tokenizer = self.generate.tokenizer
 
     def knows(self, character: str) -> bool:
         return True
@@ -55,7 +53,7 @@ class Llm:
         prompts = [prompt_ids(self._tokenizer, _writable(source)) for source in sources]
         proposals = []
         for (ids, score), draft, texts in zip(self.generate(prompts), drafts, hidden, strict=True):
-            output = normalise(self._tokenizer.decode(ids))
+            output = normalise(self._tokenizer.decode(ids, skip_special_tokens=False))
             for placeholder in sorted(texts, key=lambda placeholder: -len(texts[placeholder])):
                 form = "《{}》" if f"《{placeholder}》" in draft.masked else "{}"
                 output = output.replace(
@@ -70,18 +68,27 @@ def _writable(text: str) -> str:
 
 
 class _Exported:
-    def __init__(self, runtime: Runtime, tokenizer: Any, beam: int) -> None:
-        self.runtime, self.tokenizer, self.beam = runtime, tokenizer, beam
+    """Does without transformers and torch, which take seconds to import."""
+
+    def __init__(self, path: Path, device: str, beam: int) -> None:
+        read_checked(path, LLM_FOLDER)
+        self.tokenizer = Tokenizer.from_file(str(path / "tokenizer.json"))
+        settings = path / "tokenizer_config.json"
+        try:
+            self.end = self.tokenizer.get_vocab()[json.loads(settings.read_bytes())["eos_token"]]
+        except (ValueError, KeyError, TypeError):
+            raise AnchiLMError(f"{settings} is damaged: it names no end token") from None
+        self.runtime, self.beam = Runtime(path, device, "Generator"), beam
 
     def __call__(self, prompts: list[list[int]]) -> list[Generated]:
         results: list[Generated] = [([], 0.0)] * len(prompts)
 
         def search(batch: list[int]) -> None:
             found = self.runtime.model.generate_batch(
-                [self.tokenizer.convert_ids_to_tokens(prompts[index]) for index in batch],
+                [list(map(self.tokenizer.id_to_token, prompts[index])) for index in batch],
                 beam_size=self.beam,
                 max_length=longest_translation(len(prompts[batch[0]])),
-                end_token=[self.tokenizer.eos_token_id],
+                end_token=[self.end],
                 include_prompt_in_result=False,
                 return_scores=True,
             )
@@ -93,12 +100,15 @@ class _Exported:
 
 
 class _Eager:
-    def __init__(self, path: Path, device: str, end: int) -> None:
+    def __init__(self, path: Path, device: str) -> None:
         import torch
         from transformers import GenerationConfig
 
         from anchilm.hardware import has_bfloat16
+        from anchilm.llm.loading import load_model, load_tokenizer
 
+        tokenizer = load_tokenizer(path)
+        self.tokenizer, end = tokenizer.backend_tokenizer, tokenizer.eos_token_id
         device = "cuda" if usable_gpus(device, torch.cuda.device_count) else "cpu"
         dtype = torch.bfloat16 if has_bfloat16(device) else torch.float32
         self.model, self.end = load_model(path, dtype).to(device), end

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 import torch
-from support import ROOT, anchilm, attempt, refusal, toy_pairs, write_pairs
+from support import ROOT, anchilm, attempt, python, refusal, toy_pairs, write_pairs
 
 from anchilm import Translator
 from anchilm.corpus.pair import Pair
@@ -29,7 +29,7 @@ def state(folder):
 
 
 @pytest.mark.parametrize("kind", ["bytes", "sentencepiece"])
-def test_labels_and_the_prompt_in_training_and_inference(extended, kind, monkeypatch):
+def test_labels_and_the_prompt_in_training_and_inference(extended, kind, monkeypatch, tmp_path):
     tokenizer, (source, target) = load_tokenizer(extended[kind]), toy_pairs(1)[0]
     (example,), _ = translation_examples(tokenizer, [Pair(source, target, "a", 1)], 99)
     size = example["labels"].count(NO_LOSS)
@@ -39,9 +39,19 @@ def test_labels_and_the_prompt_in_training_and_inference(extended, kind, monkeyp
     assert tokenizer.decode(example["labels"][size:]) == target + "</s>"
     asked = []
     answer = [(example["labels"][size:-1], -0.1)]
-    monkeypatch.setattr(llm._Eager, "__call__", lambda _, p: asked.extend(p) or answer)
-    assert Translator(extended[kind]).translate(source) == target
-    assert asked == [prompt]
+    anchilm("export", extended[kind], "--out", tmp_path)
+    for engine, folder in ((llm._Eager, extended[kind]), (llm._Exported, tmp_path)):
+        monkeypatch.setattr(engine, "__call__", lambda _, p: asked.extend(p) or answer)
+        assert Translator(folder).translate(source) == target
+    assert asked == [prompt, prompt]
+
+
+def test_an_export_needs_neither_torch_nor_transformers(extended, tmp_path):
+    anchilm("export", extended["bytes"], "--out", tmp_path)
+    code = f"import sys, anchilm; anchilm.Translator({str(tmp_path)!r}).translate('王悦。')"
+    assert python(f"{code}; print(sys.modules.keys() & ['torch', 'transformers'])") == "set()\n"
+    (tmp_path / "tokenizer_config.json").write_text("{")
+    assert "is damaged" in refusal("translate", "--model", tmp_path, "--text", "王悦。")
 
 
 def test_fine_tuning_translating_and_export(extended, toy_corpus, tmp_path):
