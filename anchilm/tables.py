@@ -52,10 +52,11 @@ def tab_rows(lines: Iterable[str]) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         cells = line.split("\t")
         if held:
-            start, (*before, opened) = held[0]
+            start, first = held[0]
+            before, opened = _at_open_quote(first)
             text = "\n".join([opened, *("\t".join(row) for _, row in held[1:]), line])
             joined, *after = _CELL.findall(text + "\t")
-            if _QUOTED.fullmatch(joined) and not _are_two_rows(held[0][1], cells, width):
+            if _QUOTED.fullmatch(joined) and not _are_two_rows(first, cells, width):
                 number, cells = start, [*before, joined, *after]
             elif "\t" not in line.strip() and _OPEN_QUOTE.fullmatch(text) and len(held) < _SNIFFED:
                 held.append((number, cells))
@@ -65,7 +66,7 @@ def tab_rows(lines: Iterable[str]) -> Iterator[Row]:
             held = []
         if len(cells) != width:  # otherwise all its tabs are needed as separators
             cells = _CELL.findall("\t".join(cells) + "\t")
-        if _OPEN_QUOTE.fullmatch(cells[-1]):
+        if _at_open_quote(cells)[1]:
             held = [(number, cells)]
         else:
             width = len(cells) if line.strip() else width
@@ -73,10 +74,22 @@ def tab_rows(lines: Iterable[str]) -> Iterator[Row]:
     yield from map(_unquoted, held)
 
 
+def _at_open_quote(cells: list[str]) -> tuple[list[str], str]:
+    """Part a line's whole cells from a quoted one, tabs and all, that it leaves unfinished."""
+    opening = (n for n, cell in enumerate(cells) if _OPEN_QUOTE.fullmatch(cell))
+    start = max(opening, default=len(cells))
+    rest = "\t".join(cells[start:])
+    return (cells[:start], rest) if _OPEN_QUOTE.fullmatch(rest) else (cells, "")
+
+
 def _are_two_rows(first: list[str], second: list[str], width: int) -> bool:
     """Say whether a quotation merely runs from one whole row into another."""
+    if len(second) == 1 or not second[0].strip():  # the rest of a cell, perhaps indented
+        return False
+    if not _OPEN_QUOTE.fullmatch(first[-1]):  # the tabs within the quotation may part cells
+        return len(second) >= width or has_han(first[0]) == has_han(second[0])
     is_whole = len(first) == width if width > 1 else has_han(first[0]) == has_han(second[0])
-    return len(first) == len(second) > 1 and is_whole
+    return len(first) == len(second) and is_whole
 
 
 def _unquoted(row: Row) -> Row:
