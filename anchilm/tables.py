@@ -46,7 +46,11 @@ def delimited_rows(lines: Iterable[str], name: object) -> Iterator[Row]:
 
 
 def tab_rows(lines: Iterable[str]) -> Iterator[Row]:
-    """Read tab-separated rows. A spreadsheet's quoting is undone; other quotes are text."""
+    """Read tab-separated rows. A spreadsheet's quoting is undone; other quotes are text.
+
+    A quoted cell whose lines look like whole rows cannot be told from a quotation that runs over
+    rows, and is read as one of those.
+    """
     held: list[Row] = []  # a row that may end in an unfinished quoted cell, and the lines since
     width = 0  # of the last whole row
     for number, line in enumerate(lines, 1):
@@ -66,7 +70,7 @@ def tab_rows(lines: Iterable[str]) -> Iterator[Row]:
             held = []
         if len(cells) != width:  # otherwise all its tabs are needed as separators
             cells = _CELL.findall("\t".join(cells) + "\t")
-        if _at_open_quote(cells)[1]:
+        if '"' in line and _at_open_quote(cells)[1]:
             held = [(number, cells)]
         else:
             width = len(cells) if line.strip() else width
