@@ -39,7 +39,7 @@ def test_it_finds_most_breaks_wherever_the_windows_fall():
     for shift in range(10, 80, 10):
         shifted = {place + shift for place in breaks(PUNCTUATOR.punctuate(bare[shift:]))}
         moved.append(sum(place > shift + 10 for place in found ^ shifted))
-    assert sum(moved) / len(moved) < 0.12 * len(found)
+    assert sum(moved) / len(moved) < 0.1 * len(found)
 
 
 @pytest.mark.parametrize(
