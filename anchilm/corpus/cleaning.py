@@ -3,12 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, field
 
 from anchilm.corpus import repairs
+from anchilm.corpus.habits import CopyCounts
 from anchilm.corpus.surnames import remove_added_surnames
 from anchilm.text import spans
-from anchilm.text.characters import PRIVATE_USE, han_only, has_han, is_uncommon
+from anchilm.text.characters import PRIVATE_USE, han_only, is_uncommon
 from anchilm.text.rulers import without_guessed_rulers
 
 _PRIVATE = re.compile(f"[{PRIVATE_USE}]")
@@ -16,38 +16,6 @@ _ALPHANUMERIC = re.compile("[0-9A-Za-z０-９Ａ-Ｚａ-ｚ]")
 # Parts of a character that was typed as two, and what OCR makes of an underlined name.
 _FRAGMENTS = re.compile("[氵亻钅扌忄纟讠犭礻衤阝饣辶艹]")
 _GARBLED = re.compile("[塑堕型茎垩尘玺圭堑堡壅垄坚望皇丕亘旦]")
-_EVIDENCE = 10  # sources that a character must be seen in before its habits count
-
-
-@dataclass
-class CopyCounts:
-    """For each character, how many sources hold it, and how many of their targets keep it."""
-
-    seen: Counter[str] = field(default_factory=Counter)
-    kept: Counter[str] = field(default_factory=Counter)
-
-    @classmethod
-    def count(cls, pairs: Iterable[tuple[str, str]]) -> "CopyCounts":
-        seen: list[str] = []
-        kept: list[str] = []
-        for source, target in pairs:
-            characters = set(source)
-            seen += characters
-            kept += characters.intersection(target)
-        return cls(Counter(seen), Counter(kept))
-
-    def __add__(self, other: "CopyCounts") -> "CopyCounts":
-        return CopyCounts(self.seen + other.seen, self.kept + other.kept)
-
-    def kept_characters(self, *, common: float, uncommon: float) -> frozenset[str]:
-        """List the Han characters that targets keep at least this often."""
-        return frozenset(
-            character
-            for character, seen in self.seen.items()
-            if seen >= _EVIDENCE
-            and has_han(character)
-            and self.kept[character] >= seen * (uncommon if is_uncommon(character) else common)
-        )
 
 
 def count_damage(pairs: Iterable[tuple[str, str]]) -> Counter[str]:
@@ -63,9 +31,11 @@ def damaged_characters(damage: Counter[str], counts: CopyCounts) -> frozenset[st
     """List the characters of names that the targets' makers could not type, such as 颎 and 皝.
 
     Targets lack these as they lack an old word like 遽, but a word is translated, and so seldom
-    leaves a gap or a stray character between the same two neighbours.
+    leaves a gap or a stray character between the same two neighbours. A name that is typed as two
+    characters (日方 for 昉) or as a common one (跳 for 朓) leaves neither, so its surname tells.
     """
-    return frozenset(c for c, n in damage.items() if n >= 2 and n >= 0.1 * counts.seen[c])
+    gaps = (c for c, n in damage.items() if n >= 2 and n >= 0.1 * counts.seen[c])
+    return counts.rare_names().union(gaps)
 
 
 def repair(source: str, target: str, usually_kept: frozenset[str]) -> tuple[str, list[str]]:

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from anchilm.corpus.selection import Texts
 from anchilm.corpus.workers import Workers
-from anchilm.text.characters import character_pairs, han_only, in_twos
+from anchilm.text.characters import character_pairs, han_only, in_twos, is_rare
 
 _EVIDENCE = 4  # sources that a pair must be seen in
 _KEPT = 0.9  # the share of their targets that must keep it
@@ -20,8 +20,16 @@ def copied_pairs(pairs: Texts, workers: Workers) -> str:
     codes, keeping = np.unique(kept, return_counts=True)
     lost.sort()
     seen = keeping + np.searchsorted(lost, codes, "right") - np.searchsorted(lost, codes)
-    text = codes[(seen >= _EVIDENCE) & (keeping >= _KEPT * seen)].tobytes().decode(_CODE)
-    return "".join(pair for pair in in_twos(text) if han_only(pair) == pair)
+    often = seen >= _EVIDENCE
+    shares = zip(
+        in_twos(codes[often].tobytes().decode(_CODE)), (keeping / seen)[often], strict=True
+    )
+    return "".join(pair for pair, share in shares if _is_name(pair, share))
+
+
+def _is_name(pair: str, kept: float) -> bool:
+    # Targets often lack two rare characters, such as 靺鞨, which their makers could not type.
+    return (kept >= _KEPT and han_only(pair) == pair) or all(map(is_rare, pair))
 
 
 def _kept_and_lost(_: int, chunk: Texts) -> list[NDArray[np.uint64]]:

@@ -120,12 +120,14 @@ def _cut_training_text(
     if codec:
         settings, alphabet = codec.settings, list(filter(codec.knows, _frequent(pairs, workers)))
     else:
-        habits = copy_counts(selection.splits["train"], workers)
-        kept = habits.kept_characters(common=1, uncommon=0.5)  # a model garbles rare characters
-        settings = dataclasses.replace(
-            recipe.text, copied="".join(sorted(kept)), copied_pairs=copied_pairs(pairs, workers)
-        )
         alphabet = _frequent(pairs, workers)[: recipe.alphabet]
+        always, in_names = copy_counts(selection.splits["train"], workers).to_copy(alphabet)
+        settings = dataclasses.replace(
+            recipe.text,
+            copied=always,
+            copied_pairs=copied_pairs(pairs, workers),
+            copied_in_names=in_names,
+        )
     teaching = codec is None or codec.has_placeholders
     cut = functools.partial(_cut, settings, frozenset(alphabet), recipe.seed, teaching)
     words: list[tuple[str, str]] = []

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from anchilm.corpus import cleaning
-from anchilm.corpus.cleaning import CopyCounts
 from anchilm.corpus.columns import Columns
+from anchilm.corpus.habits import CopyCounts
 from anchilm.corpus.pair import Pair
 from anchilm.corpus.readers import read_pairs
 from anchilm.corpus.splitting import set_aside, source_key
 from anchilm.corpus.workers import Workers
 from anchilm.errors import AnchiLMError
-from anchilm.text.characters import has_han, normalise
+from anchilm.text.characters import has_han, is_rare, normalise
 
 MAX_CHARACTERS = 500  # on either side: BERT has 512 positions
 # With fewer pairs, counts cannot tell a damaged name from a word that happens to be seldom changed.
@@ -116,7 +116,7 @@ def _cleaned(pairs: list[Pair], selection: Selection, workers: Workers) -> list[
     usually = damaged | counts.kept_characters(common=0.7, uncommon=0.5)
     always = damaged | counts.kept_characters(common=0.95, uncommon=0.7)
     if len(pairs) < _ENOUGH:
-        usually, always = (frozenset(filter(_is_rare, found)) for found in (usually, always))
+        usually, always = (frozenset(filter(is_rare, found)) for found in (usually, always))
     chunks = workers.map(functools.partial(_repair, usually), texts(pairs), "repairing")
     repaired = []
     for pair, (target, made) in zip(pairs, itertools.chain.from_iterable(chunks), strict=True):
@@ -133,11 +133,6 @@ def _cleaned(pairs: list[Pair], selection: Selection, workers: Workers) -> list[
             seen.add(mended[:2])
             kept.append(mended)
     return kept
-
-
-def _is_rare(character: str) -> bool:
-    """Say whether a character is outside GB 2312, and so one that older software could not type."""
-    return not character.encode("gb2312", "ignore")
 
 
 def _normalise(_: int, chunk: Texts) -> Texts:

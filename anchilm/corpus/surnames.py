@@ -8,19 +8,9 @@ import functools
 import re
 
 from anchilm.text.characters import has_han
+from anchilm.text.names import SURNAME
 from anchilm.text.words import modern_dictionary
 
-# Not 和, 于, 方, 任 and the like, which are more often words by themselves.
-_SINGLE = (
-    "李王张刘陈杨赵黄周吴徐孙朱马胡郭林何高梁郑罗宋谢唐韩曹许邓萧冯程蔡彭潘袁董苏吕魏蒋田杜丁沈"
-    "姜范江傅钟卢汪崔陆廖姚邱夏谭韦贾邹石熊孟秦阎薛侯段郝孔邵史顾贺严尹陶温樊乔殷颜鲁倪庞邢俞翟"
-    "聂葛伍骆焦柳耿岳龚裴窦虞庾桓荀苻褚卞寇檀冉阮嵇郗蔺晁霍班房狄娄元"
-)
-_DOUBLE = (
-    "司马|慕容|宇文|欧阳|诸葛|拓跋|完颜|耶律|尔朱|长孙|公孙|"
-    "夏侯|皇甫|独孤|令狐|赫连|乞伏|秃发|沮渠|斛律|尉迟"
-)
-_SURNAME = re.compile(f"(?:{_DOUBLE}|[{_SINGLE}])(?=(.))")
 # Words that jieba's dictionary takes for people's names; and 孔子, the usual sense of 子曰.
 _ALSO_WORDS = """
     孔子 耿直 耿介 阎王 田野 田畴 田赋 高雅 高耸 高明 高悬 高攀 高寿 高飞 高扬 高昂 高升 许可
@@ -50,4 +40,4 @@ def remove_added_surnames(source: str, target: str) -> str:
         words = {target[max(start - left, 0) : end + right] for left, right in reaches}
         return "" if _ordinary_words().isdisjoint(words - {surname}) else surname
 
-    return _SURNAME.sub(kept, target)
+    return SURNAME.sub(kept, target)

@@ -61,3 +61,8 @@ def normalise(text: str) -> str:
 def is_uncommon(character: str) -> bool:
     """Say whether this is a Han character outside the 3,755 of GB 2312's first level."""
     return has_han(character) and not b"\xb0" <= character.encode("gb2312", "ignore") < b"\xd8"
+
+
+def is_rare(character: str) -> bool:
+    """Say whether this is a Han character outside GB 2312, which older software could not type."""
+    return has_han(character) and not character.encode("gb2312", "ignore")

@@ -36,6 +36,7 @@ class TextSettings:
     kenlm: str | None = None  # the path of the language model for jiayan's HMM
     copied: str = ""  # characters that a translation must keep, since the training targets do
     copied_pairs: str = ""  # likewise, runs of two characters, most of them in names; with no gaps
+    copied_in_names: str = ""  # characters that it must keep where they follow a surname
 
     def kept(self) -> frozenset[str]:
         """List the characters and pairs of characters that a translation must keep."""

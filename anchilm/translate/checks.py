@@ -5,7 +5,9 @@ import re
 from anchilm.text import rulers, spans
 from anchilm.text.characters import HAN, character_pairs, han_only
 from anchilm.text.codec import UNKNOWN
+from anchilm.text.names import after_surnames
 from anchilm.text.spans import Span
+from anchilm.translate.model import Model
 from anchilm.translate.runtime import longest_translation
 
 _STUTTER = re.compile(r"(.{1,12}?)\1{2}")
@@ -41,11 +43,12 @@ def splits_name(source: str, translation: str) -> bool:
     return any(a + c + b in source and a + b not in source for a, b, c in early)
 
 
-def missing(source: str, translation: str, copied: frozenset[str]) -> list[Span]:
+def missing(source: str, translation: str, model: Model) -> list[Span]:
     """Find the source's dates, numbers and names that a translation does not keep."""
     lost = spans.changed_dates(source, translation) + spans.changed_numbers(source, translation)
     lost += spans.blurred(source, translation) + rulers.given_names(source, translation)
-    for kept in copied.intersection([*source, *character_pairs(source)]):
+    copied = model.copied.intersection([*source, *character_pairs(source)])
+    for kept in copied | model.copied_in_names.intersection(after_surnames(source)):
         if kept not in translation:
             lost += [match.span() for match in re.finditer(re.escape(kept), source)]
     for own, other in _NOT_SIMPLIFIED.items():

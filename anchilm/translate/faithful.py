@@ -95,7 +95,7 @@ class Faithful:
         core = None if checks.is_broken(draft.masked, output) else draft.restore(output)
         if not core or checks.splits_name(draft.core, core):
             return None
-        if missing := checks.missing(draft.core, core, self._model.copied):
+        if missing := checks.missing(draft.core, core, self._model):
             lost.setdefault(draft.text, missing)
             return None
         core = without_guessed_rulers(draft.core, core)

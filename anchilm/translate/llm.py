@@ -28,6 +28,7 @@ class Llm:
     longest = 120
     placeholders = len(PLACEHOLDERS)
     copied: frozenset[str] = frozenset()
+    copied_in_names: frozenset[str] = frozenset()
     appetite = sys.maxsize  # its time is all in the model
 
     def __init__(self, path: Path, *, beam: int | None, device: str) -> None:

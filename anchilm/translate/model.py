@@ -18,6 +18,7 @@ class Model(Protocol):
     longest: int  # characters that it takes at once
     placeholders: int  # that it can carry in one piece
     copied: frozenset[str]  # characters, and pairs of them, that a translation must keep
+    copied_in_names: frozenset[str]  # characters that it must keep after a surname
     appetite: int  # sentences that keep it busy; it may be given several such shares at once
 
     def knows(self, character: str) -> bool: ...
@@ -34,6 +35,7 @@ class EncoderDecoder:
         self.longest = max(2, min(LONGEST, positions // 2))
         self.placeholders = len(PLACEHOLDERS) if codec.has_placeholders else 0
         self.copied = codec.settings.kept()
+        self.copied_in_names = frozenset(codec.settings.copied_in_names)
         self.appetite = runtime.appetite
 
     def knows(self, character: str) -> bool:

@@ -4,6 +4,7 @@ import re
 import pytest
 
 from anchilm.corpus import cleaning
+from anchilm.corpus.habits import CopyCounts
 from anchilm.corpus.teaching import teach
 from anchilm.text.spans import PLACEHOLDERS
 
@@ -56,8 +57,14 @@ def test_faults(source, target, reason):
 
 def test_a_lost_name_is_told_from_a_translated_word():
     pairs = [("慕容皝至，遽还。", "慕容至此，急忙回去。")] * 5
-    counts = cleaning.CopyCounts.count(pairs)
+    counts = CopyCounts.count(pairs)
     assert cleaning.damaged_characters(cleaning.count_damage(pairs), counts) == {"皝"}
+
+
+def test_a_name_that_is_typed_as_two_characters_counts_as_damaged():
+    pairs = [("李昉为相。", "李日方担任宰相。")] * 3
+    counts = CopyCounts.count(pairs)
+    assert cleaning.damaged_characters(cleaning.count_damage(pairs), counts) == {"昉"}
 
 
 def test_teaching_masks_both_sides_alike_and_restores_quotes():

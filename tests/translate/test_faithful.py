@@ -12,9 +12,13 @@ from anchilm.translate.faithful import Faithful
 from anchilm.translate.model import LONGEST, EncoderDecoder
 from anchilm.translate.runtime import Hypothesis
 
-KNOWN = "王曰说善之城守攻高颎三千百初四月辛巳，。？：、“”《》"
+KNOWN = "王曰说善之城守攻高烨颎三千百初四月辛巳，。？：、“”《》"
 SETTINGS = TextSettings(
-    source_words="characters", target_words="characters", copied="颎", copied_pairs="王善"
+    source_words="characters",
+    target_words="characters",
+    copied="颎",
+    copied_pairs="王善",
+    copied_in_names="烨",
 )
 PIECES = [
     *"王曰善之城守，。：“”‘’（）",
@@ -88,6 +92,14 @@ def test_a_changed_date_number_or_name_is_redone(kept, written, reserved):
         f"王曰{kept}攻城。", lambda text: modern(text).replace(kept, written), reserved
     )
     assert (outcome.text, outcome.fallback) == (f"王说{kept}攻城。", False)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [("王烨攻城。", "王烨攻城。"), ("城烨。", "城善。"), ("高烨。", "高善。")]
+)
+def test_a_seldom_seen_word_is_a_name_only_after_a_surname(text, expected):
+    outcome = translate(text, lambda text: text.replace("烨", "善"))
+    assert (outcome.text, outcome.fallback) == (expected, False)
 
 
 @pytest.mark.parametrize(
