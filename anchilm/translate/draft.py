@@ -64,13 +64,10 @@ class Draft:
                 return None
             marks = iter(self.marks)
             core = _MARK.sub(lambda _: next(marks), choices[0])
-        used = _PLACEHOLDER.findall(core)
-        if set(used) != set(PLACEHOLDERS[: len(self.hidden)]):
+        if sorted(_PLACEHOLDER.findall(core)) != list(PLACEHOLDERS[: len(self.hidden)]):
             return None
         hidden = dict(zip(PLACEHOLDERS, self.hidden, strict=False))
-        for placeholder, text in hidden.items():
-            if used.count(placeholder) > 1 and (not has_han(text) or _MARK.search(text)):
-                return None
+        for placeholder in hidden:
             if f"《{placeholder}》" in self.masked and f"《{placeholder}》" not in core:
                 return None
         return _PLACEHOLDER.sub(lambda match: hidden[match[0]], core)

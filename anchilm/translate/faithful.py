@@ -92,11 +92,13 @@ class Faithful:
     def _accept(
         self, draft: Draft, output: str, score: float, lost: dict[str, list[Span]]
     ) -> Outcome | None:
-        core = None if checks.is_broken(draft.masked, output) else draft.restore(output)
-        if not core or checks.splits_name(draft.core, core):
+        if not (core := draft.restore(output)):
             return None
+        # What is lost comes first, since a name that the model cannot write is what breaks it.
         if missing := checks.missing(draft.core, core, self._model):
             lost.setdefault(draft.text, missing)
+            return None
+        if checks.is_broken(draft.masked, output) or checks.splits_name(draft.core, core):
             return None
         core = without_guessed_rulers(draft.core, core)
         return Outcome(draft.whole(core, output), score, len(draft.masked))

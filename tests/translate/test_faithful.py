@@ -102,6 +102,17 @@ def test_a_seldom_seen_word_is_a_name_only_after_a_surname(text, expected):
     assert (outcome.text, outcome.fallback) == (expected, False)
 
 
+def test_a_name_that_makes_the_model_loop_goes_behind_a_placeholder():
+    outcome = translate("高颎曰善。", lambda text: modern(text).replace("颎", "城城城"))
+    assert (outcome.text, outcome.fallback) == ("高颎说善。", False)
+
+
+@pytest.mark.parametrize("hidden", ["𠀾", "《易》"])
+def test_what_is_behind_a_placeholder_is_never_written_twice(hidden):
+    outcome = translate(f"{hidden}攻之。", lambda text: text.replace("之", text.partition("攻")[0]))
+    assert outcome.text.count(hidden) == 1
+
+
 @pytest.mark.parametrize(
     "fault",
     [
