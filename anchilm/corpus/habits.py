@@ -10,6 +10,7 @@ from anchilm.text.names import after_surnames
 _EVIDENCE = 10  # sources that a character must be seen in before its habits count
 _NAMED = 0.15  # of its sources; a word follows a surname in a few in a hundred
 _SELDOM = 1 / 2000  # of all sources; a commoner character after 王 or 郑 is mostly a verb
+_UNLEARNT = 1 / 25_000  # of all sources; a rarer word is mistranslated more often than not
 
 
 @dataclass
@@ -60,14 +61,13 @@ class CopyCounts:
     def to_copy(self, alphabet: Iterable[str]) -> tuple[str, str]:
         """Give the characters that a translation must keep: always, and after a surname.
 
-        A model drops or garbles a character that it has hardly seen, so one with too few sources
-        to show that it is a word is copied.
+        A model drops or garbles a character that it has hardly seen, even one that is a word.
         """
         always = set(self.kept_characters(common=1, uncommon=0.5) | self.rare_names())
         in_names = set()
         for character in filter(has_han, alphabet):
             seen, kept = self.seen[character], self.kept[character]
-            if not seen or (is_uncommon(character) and kept >= seen / 2):
+            if seen <= _UNLEARNT * self.pairs or (is_uncommon(character) and kept >= seen / 2):
                 always.add(character)
             elif seen < _SELDOM * self.pairs:
                 in_names.add(character)

@@ -18,6 +18,12 @@ def test_a_character_that_is_hardly_seen_is_copied_unless_it_is_shown_to_be_a_wo
     assert CopyCounts.count(PLAIN + pairs).to_copy("昀烨遽雯。") == ("可昀王雯", "烨")
 
 
+def test_a_word_that_is_too_rare_to_learn_is_copied():
+    pairs = [("食柑。", "吃橘子。")] * 2
+    assert CopyCounts.count(PLAIN * 6 + pairs).to_copy("柑") == ("可柑王", "")
+    assert CopyCounts.count(PLAIN + pairs).to_copy("柑") == ("可王", "柑")
+
+
 @given(st.lists(st.tuples(*[st.text("李王昉曰说", max_size=4)] * 2)), st.integers(0, 9))
 def test_counts_do_not_depend_on_how_the_pairs_are_shared_out(pairs, cut):
     assert CopyCounts.count(pairs[:cut]) + CopyCounts.count(pairs[cut:]) == CopyCounts.count(pairs)
