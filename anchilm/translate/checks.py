@@ -30,6 +30,8 @@ def is_broken(source: str, output: str) -> bool:
     added_titles = {output.count(mark) - source.count(mark) for mark in "《》"}
     if _INVENTED.search(output) or len(added_titles) > 1 or min(added_titles) < 0:
         return True
+    if any(set(title).isdisjoint(source) for title in spans.TITLE.findall(output)):
+        return True  # 《尚书》 may stand for 书, but 《春秋》 may not
     old, new = han_only(source), han_only(output)
     if _STUTTER.search(new) and not _STUTTER.search(old):
         return True
