@@ -30,7 +30,9 @@ _FORMS = TO_CURLY | str.maketrans(
 )
 _WIDE = str.maketrans(",.．;:?!", "，。。；：？！")
 # ASCII punctuation is Chinese punctuation after Chinese text, and itself in "3.14" or "&KR01;".
-_NARROW = re.compile(f"(?<=[{HAN}{SELECTORS}{CLOSERS}》\"')]) ?(?:[,;:?!]|[.．](?![.A-Za-z]))[?!]*")
+_NARROW = re.compile(
+    f"(?<=[{HAN}{SELECTORS}{PRIVATE_USE}□{CLOSERS}》\"')]) ?(?:[,;:?!]|[.．](?![.A-Za-z]))[?!]*"
+)
 
 
 def has_han(text: str) -> bool:

@@ -12,12 +12,10 @@ _DOUBLE = (
     "司马|慕容|宇文|欧阳|诸葛|拓跋|完颜|耶律|尔朱|长孙|公孙|"
     "夏侯|皇甫|独孤|令狐|赫连|乞伏|秃发|沮渠|斛律|尉迟"
 )
-# Before a rare character, these too are more often words: 石罅, 马箠, 田塍, 顾眄.
-_NOUNS = frozenset("石马高田何黄江顾林严侯朱夏寇房檀殷焦沈罗周秦")
 
 SURNAME = re.compile(f"(?:{_DOUBLE}|[{_SINGLE}])(?=(.))")  # its group is the next character
 
 
 def after_surnames(text: str) -> list[str]:
     """List the characters that may each begin a given name."""
-    return [match[1] for match in SURNAME.finditer(text) if match[0] not in _NOUNS]
+    return [match[1] for match in SURNAME.finditer(text)]

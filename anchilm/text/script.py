@@ -13,7 +13,8 @@ SCRIPTS: tuple[Script, ...] = ("simplified", "traditional")
 # Correct in Simplified text too, nearly always in a name, where OpenCC's form is another name.
 _KEPT = "乾昇甯堃喆淼犇祇氾"
 _DRY = re.compile(
-    "乾(?=[燥涸枯旱粮净杯柴肉姜瘪渴癣脯腊])|(?<=[晒烘焙风阴枯晾曝口唇舌未不已烤擦吹])乾(?![坤元道卦隆])"
+    "乾(?=[燥涸枯旱粮净杯柴肉姜瘪渴癣脯腊])|(?<=[晒烘焙风阴枯晾曝口唇舌未不已烤擦吹])"
+    "(?<![乙丁己辛癸]未)乾(?![坤元道卦隆清明符德宁封祐化兴亨统])"
 )
 _ZHI = re.compile("(?<=[魏文角变])徵|徵(?=[羽音调])")
 # In Classical text these are words of their own, which OpenCC takes for 餘, 後, 雲 and 裏.

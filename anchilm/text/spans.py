@@ -21,6 +21,7 @@ DAY_NUMBER = re.compile(
 _MOON_DAYS = {"既望": "十六", "望": "十五", "朏": "三", "朔": "一", "晦": "晦"}
 _MOON = re.compile(f"既望|(?<=月)[望朏朔晦]|(?<![{HAN}])[望朏朔晦](?=日?(?![{HAN}]))")
 _DATED_MOON = re.compile(f"(?:{DATE.pattern})[朏朔晦望](?![{HAN}])")
+_LEAP_MONTH = re.compile("闰[正一二三四五六七八九十]{0,2}月")
 TITLE = re.compile("《((?:[^《》]|《[^《》]{1,20}》){1,40})》")
 _CHAPTER = re.compile(f"(?<=〈)[{HAN}]{{1,10}}(?=〉)")  # longer text in these marks is a note
 _DIGITS = "一二两三四五六七八九"
@@ -89,13 +90,16 @@ def _with_exactness(text: str) -> dict[Span, tuple[str, bool]]:
 def changed_dates(source: str, translation: str) -> list[Span]:
     """Find the sexagenary dates that a translation lacks; all, if it adds a day of the month.
 
-    Days that are named by the moon are found too, if it gives them a wrong number.
+    A day that is named by the moon, or a leap month, is found too if it gets a wrong number.
     """
     dates, moons = list(DATE.finditer(source)), list(_MOON.finditer(source))
     invented = invented_days(source, translation) if dates or moons else []
     days = {day[0].strip("初日号") for day in invented}
     misnumbered = days - {_MOON_DAYS[moon[0]] for moon in moons}
     lost = [date for date in dates if days or date[0] not in translation]
+    months = list(_LEAP_MONTH.finditer(source))
+    if set(_LEAP_MONTH.findall(translation)).difference(month[0] for month in months):
+        lost += months
     return [match.span() for match in (lost + moons if misnumbered else lost)]
 
 

@@ -13,7 +13,7 @@ from anchilm.translate.runtime import longest_translation
 _STUTTER = re.compile(r"(.{1,12}?)\1{2}")
 _ECHO = re.compile(r"(.{4,24}?)\1")
 _PARALLEL = re.compile(r"(..).{0,24}\1")  # a source that an echo may be true to
-_DOUBLED_WORD = re.compile(rf"([{HAN}]{{2,3}})、?\1")
+_DOUBLED_WORD = re.compile(rf"([{HAN}]{{2,3}})、?\1|、([{HAN}])、\2(?![{HAN}])")
 _DOUBLED = re.compile(r"(.{1,3})\1")  # a source such as 世世, which 一代一代 is true to
 # 金彦攻元攻 for 金彦元攻: a character is copied early, splitting a name, and again in place.
 _COPIED_EARLY = re.compile(f"(?=([{HAN}])([{HAN}])([{HAN}])\\2)")
@@ -30,8 +30,6 @@ def is_broken(source: str, output: str) -> bool:
     added_titles = {output.count(mark) - source.count(mark) for mark in "《》"}
     if _INVENTED.search(output) or len(added_titles) > 1 or min(added_titles) < 0:
         return True
-    if any(set(title).isdisjoint(source) for title in spans.TITLE.findall(output)):
-        return True  # 《尚书》 may stand for 书, but 《春秋》 may not
     old, new = han_only(source), han_only(output)
     if _STUTTER.search(new) and not _STUTTER.search(old):
         return True

@@ -4,17 +4,21 @@ import re
 from collections.abc import Callable, Sequence
 
 from anchilm.text import spans
-from anchilm.text.characters import CLOSERS, OPENERS, PAUSES, STOPS, has_han
+from anchilm.text.characters import CLOSERS, HAN, OPENERS, PAUSES, STOPS, has_han
 from anchilm.text.spans import PLACEHOLDERS, Span
 
 _NARROW_MARKS = "\"'()[]"
 _MARKS = re.escape(OPENERS + CLOSERS + _NARROW_MARKS)
 _MARK = re.compile(f"[{_MARKS}]")
+_NUMERALS = "一二三四五六七八九十百"
 # What a model need not see: marks at the edges, and a paragraph's number.
 _LEAD = re.compile(
-    rf"(?:\d+(?:\.\d+)+|\d+[.、)）])?[{STOPS}{PAUSES}{re.escape(OPENERS + CLOSERS)}\"' ]*"
+    rf"(?:\d+(?:\.\d+)+|\d+[.、)）]|[{_NUMERALS}]+、(?![{_NUMERALS}][月日年]))?"
+    rf"[{STOPS}{PAUSES}{re.escape(OPENERS + CLOSERS)}\"' ]*"
 )
 _TRAIL = OPENERS + CLOSERS + "\"' "
+# A character or two in quotation marks, unless they are speech, are a word that is being discussed.
+_CITED = re.compile(f"(?<!：)[“‘]([{HAN}]{{1,2}})[”’]")
 _PLACEHOLDER = re.compile(f"[{PLACEHOLDERS}]")
 
 
@@ -35,6 +39,8 @@ class Draft:
         self.ending = body[len(self.core) :].replace(" ", "")
         found = spans.unwritable(self.core, knows)
         wanted = [span for span in found if self.core[slice(*span)].strip(_NARROW_MARKS + " ")]
+        cited = (match.span(1) for match in _CITED.finditer(text))
+        wanted += [(start - len(self.lead), end - len(self.lead)) for start, end in cited]
         self.spans = spans.merge([*map(self._with_brackets, wanted), *also])
         self.hidden = [self.core[start:end] for start, end in self.spans]
         masked = spans.replace(self.core, self.spans, PLACEHOLDERS).replace(" ", "")

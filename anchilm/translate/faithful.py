@@ -12,8 +12,9 @@ from typing import NamedTuple
 from anchilm.cores import in_threads
 from anchilm.text import spans
 from anchilm.text.characters import CLOSERS, OPENERS, has_han
+from anchilm.text.guesses import guessed_titles, without_guesses
 from anchilm.text.marks import HEADING
-from anchilm.text.rulers import DYNASTY, without_guessed_rulers
+from anchilm.text.rulers import DYNASTY
 from anchilm.text.sentences import clauses
 from anchilm.text.spans import Span
 from anchilm.translate import checks
@@ -100,7 +101,9 @@ class Faithful:
             return None
         if checks.is_broken(draft.masked, output) or checks.splits_name(draft.core, core):
             return None
-        core = without_guessed_rulers(draft.core, core)
+        core = without_guesses(draft.core, core)
+        if guessed_titles(draft.core, core):
+            return None
         return Outcome(draft.whole(core, output), score, len(draft.masked))
 
     def _in_parts(

@@ -95,7 +95,7 @@ def test_a_changed_date_number_or_name_is_redone(kept, written, reserved):
 
 
 @pytest.mark.parametrize(
-    ("text", "expected"), [("王烨攻城。", "王烨攻城。"), ("城烨。", "城善。"), ("高烨。", "高善。")]
+    ("text", "expected"), [("王烨攻城。", "王烨攻城。"), ("城烨。", "城善。"), ("高烨。", "高烨。")]
 )
 def test_a_seldom_seen_word_is_a_name_only_after_a_surname(text, expected):
     outcome = translate(text, lambda text: text.replace("烨", "善"))

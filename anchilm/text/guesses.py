@@ -1,0 +1,31 @@
+"""Take out of a translation the names that only a guess could have put there."""
+
+import re
+
+from anchilm.text import spans
+from anchilm.text.rulers import without_guessed_rulers
+
+_NO_SPEAKER = re.compile("[对答问又]?曰")
+_VERB = "又?(?:回答|[问答])?[说道]?："
+_SPEAKER = re.compile(f"(?!.?{_VERB})[^曰]{{2,3}}?(?=[又回说问答])(?={_VERB})")
+_CLASSIC = re.compile("[书诗易礼传](?=[曰云称])")
+
+
+def without_guessed_speaker(source: str, translation: str) -> str:
+    """Where a sentence opens with a bare 曰, do not say that 孟子 speaks."""
+    speaker = _SPEAKER.match(translation) if _NO_SPEAKER.match(source) else None
+    return translation[speaker.end() :] if speaker else translation
+
+
+def guessed_titles(source: str, translation: str) -> list[spans.Span]:
+    """Find the titles with no character from the source: 书 may be 《尚书》, but not 《春秋》."""
+    titles = spans.TITLE.finditer(translation)
+    return [title.span(1) for title in titles if set(title[1]).isdisjoint(source)]
+
+
+def without_guesses(source: str, translation: str) -> str:
+    """Call rulers, speakers and the classic that is quoted what the source calls them."""
+    if len(classics := set(_CLASSIC.findall(source))) == 1:
+        guessed = guessed_titles(source, translation)
+        translation = spans.replace(translation, guessed, [*classics] * len(guessed))
+    return without_guessed_speaker(source, without_guessed_rulers(source, translation))

@@ -1,0 +1,39 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from anchilm.text.guesses import without_guesses
+
+
+@pytest.mark.parametrize(
+    ("source", "guessed", "plain"),
+    [
+        ("曰：何谓也？", "孟子说：什么意思？", "说：什么意思？"),
+        ("对曰：不可。", "公孙丑回答说：不行。", "回答说：不行。"),
+        ("曰：何如？", "万章又问道：怎样？", "又问道：怎样？"),
+        ("书曰：民惟邦本。", "《春秋》说：民是国本。", "《书》说：民是国本。"),
+    ],
+)
+def test_a_guessed_speaker_or_title_goes(source, guessed, plain):
+    assert without_guesses(source, guessed) == plain
+
+
+@pytest.mark.parametrize(
+    ("source", "translation"),
+    [
+        ("子曰：善。", "孔子说：好。"),
+        ("对曰：不可。", "回答说：不行。"),
+        ("对曰：不可。", "他回答说：不行。"),
+        ("曰：善。", "他说：好。"),
+        ("曰：善。", "他又说：好。"),
+        ("曰仁，曰义。", "叫做仁，叫做义。"),
+        ("书曰：民惟邦本。", "《尚书》说：民是国本。"),
+    ],
+)
+def test_what_the_source_gives_stays(source, translation):
+    assert without_guesses(source, translation) == translation
+
+
+@given(st.lists(st.sampled_from([*"对曰问又说：书王", "《易》"])).map("".join))
+def test_a_source_is_true_to_itself(text):
+    assert without_guesses(text, text) == text
