@@ -19,13 +19,20 @@ _ALSO_WORDS = """
     严正 严冬 岳父 何曾 罗致 罗绮 沈思 周全 周密 周详 周知 史传 史实 史官 钟爱 苏醒 殷勤 殷实
     林木 黄泉 黄铜 胡言 胡说 胡人 朱砂 温泉 温良 温顺 谢客 谢世 唐突 孙子 侯爵 诸侯 帝王 大王
     天王 圣王 子孙 师傅 容颜 玉石 师范 入寇 称王 陶醉 高峰 高僧 高超 王权 田园 田庄 元勋
-    元宝 岳母 胡子 石洞 石屏 周旋 陈旧 张口 严令 杜鹃
+    元宝 岳母 胡子 石洞 石屏 周旋 陈旧 张口 严令 杜鹃 寇贼
 """
+_IDIOMS = ("i", "l")  # jieba's tags
+# How far a word that holds the surname may reach to its left and right.
+_REACHES = [(left, right) for left in range(4) for right in range(4 - left)]
 
 
 @functools.cache
 def _ordinary_words() -> frozenset[str]:
-    words = {w for w, _, tag in modern_dictionary() if 2 <= len(w) <= 3 and tag[:2] != "nr"}
+    words = {
+        word
+        for word, _, tag in modern_dictionary()
+        if (2 <= len(word) <= 3 and tag[:2] != "nr") or (len(word) == 4 and tag in _IDIOMS)
+    }
     return frozenset(words.union(_ALSO_WORDS.split()))
 
 
@@ -36,8 +43,7 @@ def remove_added_surnames(source: str, target: str) -> str:
         (start, end), surname, given = match.span(), match[0], match[1]
         if surname[-1] in source or given not in source or not has_han(given):
             return surname
-        reaches = (1, 0), (2, 0), (1, 1), (0, 1), (0, 2)
-        words = {target[max(start - left, 0) : end + right] for left, right in reaches}
+        words = {target[max(start - left, 0) : end + right] for left, right in _REACHES}
         return "" if _ordinary_words().isdisjoint(words - {surname}) else surname
 
     return SURNAME.sub(kept, target)
