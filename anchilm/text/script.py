@@ -20,6 +20,7 @@ _ZHI = re.compile("(?<=[魏文角变])徵|徵(?=[羽音调])")
 # In Classical text these are words of their own, which OpenCC takes for 餘, 後, 雲 and 裏.
 _OWN_IN_SIMPLIFIED = re.compile(
     r"(?<![一二三四五六七八九十百千万其有无之剩残多盈岁年月日里丈尺寸升斗闰])余(?![下者众党粮人年])"
+    r"|(?<=[是其明次元翌][年月日岁])余(?![下者众党粮人年])"
     r"|后(?=[土羿稷妃])|(?<=夏)后|云(?=[：云])|(?<=[一二三四五六七八九十百千万余数乡闾邻故])里"
     # And these it takes for 範, 鹹 and 鬥.
     r"|(?<![模规典示洪师风防轨懿垂遗仪就])范(?![围例畴式本])|咸(?![味水菜鱼淡盐])"
