@@ -14,7 +14,9 @@ _CLASSIC = re.compile("[书诗易礼传](?=[曰云称])")
 def without_guessed_speaker(source: str, translation: str) -> str:
     """Where a sentence opens with a bare 曰, do not say that 孟子 speaks."""
     speaker = _SPEAKER.match(translation) if _NO_SPEAKER.match(source) else None
-    return translation[speaker.end() :] if speaker else translation
+    if speaker and translation.count(speaker[0]) > source.count(speaker[0]):
+        return translation[speaker.end() :]
+    return translation
 
 
 def guessed_titles(source: str, translation: str) -> list[spans.Span]:
