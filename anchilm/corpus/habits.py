@@ -8,6 +8,7 @@ from anchilm.text.characters import has_han, is_rare, is_uncommon
 from anchilm.text.names import after_surnames
 
 _EVIDENCE = 10  # sources that a character must be seen in before its habits count
+_MOSTLY = 0.5  # of its sources' targets; a model garbles an uncommon character that they copy
 _NAMED = 0.15  # of its sources; a word follows a surname in a few in a hundred
 _SELDOM = 1 / 2000  # of all sources; a commoner character after 王 or 郑 is mostly a verb
 _UNLEARNT = 1 / 25_000  # of all sources; a rarer word is mistranslated more often than not
@@ -63,11 +64,13 @@ class CopyCounts:
 
         A model drops or garbles a character that it has hardly seen, even one that is a word.
         """
-        always = set(self.kept_characters(common=1, uncommon=0.5) | self.rare_names())
+        always = set(self.kept_characters(common=1, uncommon=_MOSTLY) | self.rare_names())
         in_names = set()
         for character in filter(has_han, alphabet):
             seen, kept = self.seen[character], self.kept[character]
-            if seen <= _UNLEARNT * self.pairs or (is_uncommon(character) and kept >= seen / 2):
+            if seen <= _UNLEARNT * self.pairs or (
+                is_uncommon(character) and kept >= _MOSTLY * seen
+            ):
                 always.add(character)
             elif seen < _SELDOM * self.pairs:
                 in_names.add(character)

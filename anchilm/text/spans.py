@@ -98,7 +98,7 @@ def changed_dates(source: str, translation: str) -> list[Span]:
     misnumbered = days - {_MOON_DAYS[moon[0]] for moon in moons}
     lost = [date for date in dates if days or date[0] not in translation]
     months = list(_LEAP_MONTH.finditer(source))
-    if set(_LEAP_MONTH.findall(translation)).difference(month[0] for month in months):
+    if months and set(_LEAP_MONTH.findall(translation)).difference(month[0] for month in months):
         lost += months
     return [match.span() for match in (lost + moons if misnumbered else lost)]
 

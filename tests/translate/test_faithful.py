@@ -121,6 +121,7 @@ def test_what_is_behind_a_placeholder_is_never_written_twice(hidden):
         "王说《高》善，王守城。",
         "王说善，王守城守城。",
         "王说善，王守城、守城。",
+        "王说善，王、守、守，城。",
         "王说善，王城守城。",
     ],
 )
