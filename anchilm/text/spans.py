@@ -53,6 +53,11 @@ def numbers(text: str) -> list[re.Match[str]]:
     return [match for match in _NUMERALS.finditer(text) if not _NOT_NUMBERS.fullmatch(match[0])]
 
 
+def counts(text: str) -> Counter[str]:
+    """Count a text's numbers, each in one spelling."""
+    return Counter(map(plain_numerals, _NUMERALS.findall(text)))
+
+
 def changed_numbers(source: str, translation: str) -> list[Span]:
     """Find the numbers that a translation lacks, letting 二百 be 两百 and 百四 be 一百零四.
 
@@ -60,9 +65,8 @@ def changed_numbers(source: str, translation: str) -> list[Span]:
     """
     if not _NUMERALS.search(source):
         return []
-    found = Counter(map(_plain_numerals, _NUMERALS.findall(translation)))
-    wanted = [(number.span(), _plain_numerals(number[0])) for number in numbers(source)]
-    lacking = Counter(plain for _, plain in wanted) - found
+    wanted = [(number.span(), plain_numerals(number[0])) for number in numbers(source)]
+    lacking = Counter(plain for _, plain in wanted) - counts(translation)
     lost = [span for span, plain in wanted if plain in lacking]
     if any(digit not in source for digit in _DIGIT.findall(translation)):
         lost += [digit.span() for digit in _DIGIT.finditer(source) if digit[0] not in translation]
@@ -83,7 +87,7 @@ def _with_exactness(text: str) -> dict[Span, tuple[str, bool]]:
     for number in numbers(text):
         about = _ABOUT.match(text, number.end())
         is_exact = not about and not _ABOUT.search(number[0])
-        found[number.start(), (about or number).end()] = _plain_numerals(number[0]), is_exact
+        found[number.start(), (about or number).end()] = plain_numerals(number[0]), is_exact
     return found
 
 
@@ -103,7 +107,7 @@ def changed_dates(source: str, translation: str) -> list[Span]:
     return [match.span() for match in (lost + moons if misnumbered else lost)]
 
 
-def _plain_numerals(text: str) -> str:
+def plain_numerals(text: str) -> str:
     plain = text.removesuffix("两").translate(_PLAIN_NUMERALS)  # a last 两 is the weight
     return re.sub("(?<!十)一(?=[十百千万])", "", plain)
 

@@ -5,6 +5,7 @@ import re
 from anchilm.text import rulers, spans
 from anchilm.text.characters import HAN, character_pairs, han_only
 from anchilm.text.codec import UNKNOWN
+from anchilm.text.measures import changed_measures
 from anchilm.text.names import after_surnames
 from anchilm.text.spans import Span
 from anchilm.translate.model import Model
@@ -47,6 +48,7 @@ def missing(source: str, translation: str, model: Model) -> list[Span]:
     """Find the source's dates, numbers and names that a translation does not keep."""
     lost = spans.changed_dates(source, translation) + spans.changed_numbers(source, translation)
     lost += spans.blurred(source, translation) + rulers.given_names(source, translation)
+    lost += changed_measures(source, translation)
     copied = model.copied.intersection([*source, *character_pairs(source)])
     for kept in copied | model.copied_in_names.intersection(after_surnames(source)):
         if kept not in translation:
