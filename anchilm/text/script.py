@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any, Literal
 
+from anchilm.text.names import SURNAME
 from anchilm.text.variants import VARIANTS
 
 Script = Literal["simplified", "traditional"]
@@ -25,7 +26,11 @@ _OWN_IN_SIMPLIFIED = re.compile(
     # And these it takes for 範, 鹹 and 鬥.
     r"|(?<![模规典示洪师风防轨懿垂遗仪就])范(?![围例畴式本])|咸(?![味水菜鱼淡盐])"
     r"|(?<=[一二三四五六七八九十百数升每北南])斗(?![争士志])"
+    # And these, in names, for 幹, 醜, 鬱 and 衝.
+    r"|干(?=[宝木崖])|(?<=[段纥达狄突])干|丑(?=[父奴])|郁(?=久闾)"
+    r"|(?<=幼)冲|冲(?=[帝幼])"
 )
+_RUSHING = ("突", "击", "锋", "阵", "车")  # 冲 before these is 衝, even after a surname
 _SELECTED = re.compile(".[\ufe00-\ufe0f\U000e0100-\U000e01ef]")  # a selector is for one base alone
 _UNCONVERTIBLE = re.compile("([\0\ud800-\udfff]+)")  # OpenCC works on C strings of UTF-8
 
@@ -131,9 +136,11 @@ def traditional_like(translation: str, source: str, source_script: Script) -> st
     simple = simplify(source)
     if source_script == "simplified":
         places = [match.start() for match in _OWN_IN_SIMPLIFIED.finditer(simple)]
+        given = (name.end() for name in SURNAME.finditer(simple) if name[1] == "冲")
+        places += [i for i in given if not simple.startswith(_RUSHING, i + 1)]
     else:
         places = [i for i, character in enumerate(source) if not _only_simplified(character)]
-    own = source.translate(VARIANTS)
+    own = source.translate(VARIANTS).replace("冲", "沖")
     simple, padded = f"\n{simple}\n", f"\n{translation}\n"
     result = list(_convert("s2tw", translation))  # today's forms: 為 and 眾, not 爲 and 衆
     contexts: dict[tuple[int, str], str] = {}

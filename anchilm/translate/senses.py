@@ -1,20 +1,24 @@
 """Keep the senses that Traditional script tells apart, and a model's Simplified script does not.
 
 A model may read 雲, a cloud or a name, as 云, "to say"; and 后, a queen, as "after". Such a
-sentence is translated again, with a character that no model knows in that one's place.
+sentence is translated again, with a character that no model knows in that one's place. A queen
+that it makes of 後, "later", is put right afterwards.
 """
 
 import re
 from collections.abc import Sequence
 
 from anchilm.sentence import Sentence
-from anchilm.text.characters import normalise
+from anchilm.text.characters import HAN, normalise
 from anchilm.translate.faithful import Faithful, Outcome
 
 _CLOUD, _QUEEN = "\U0003fffc", "\U0003fffd"  # unassigned, in the Han planes
 _SIMPLIFIED = str.maketrans({_CLOUD: "云", _QUEEN: "后"})
 _WRITTEN_QUEEN = re.compile("(?<![而然])后")
 _TRANSLATED_QUEEN = re.compile("(?<![以之然此随最前年日月久])后(?![来面])")
+_WRITTEN_LATER = re.compile(f"(?<![{HAN}])後")
+_CONSORT = re.compile("后|[皇太王]後")  # as a careless conversion writes her
+_QUEEN_AS_SUBJECT = re.compile(f"(?<![{HAN}])[皇太王]后(?![的妃宫])")
 
 
 def translate(faithful: Faithful, sentences: Sequence[Sentence]) -> list[Outcome]:
@@ -23,7 +27,13 @@ def translate(faithful: Faithful, sentences: Sequence[Sentence]) -> list[Outcome
     again = {n: normalise(text) for n, text in guarded if text != sentences[n].source}
     for n, outcome in zip(again, faithful.translate(list(again.values())), strict=True):
         outcomes[n] = outcome._replace(text=outcome.text.translate(_SIMPLIFIED))
-    return outcomes
+    return list(map(_with_later, sentences, outcomes))
+
+
+def _with_later(sentence: Sentence, outcome: Outcome) -> Outcome:
+    if not _WRITTEN_LATER.search(sentence.source) or _CONSORT.search(sentence.source):
+        return outcome
+    return outcome._replace(text=_QUEEN_AS_SUBJECT.sub("后来", outcome.text))
 
 
 def _guarded(sentence: Sentence, outcome: Outcome) -> str:

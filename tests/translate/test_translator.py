@@ -95,6 +95,19 @@ def test_a_queen_is_not_read_as_later(translator):
     assert "后来" not in translator.translate("后為皇太后，臨朝稱制。")
 
 
+@pytest.mark.parametrize("text", ["後生一子。", "後有寵於帝。", "後怒，殺之。"])
+def test_later_is_not_read_as_a_queen(translator, text):
+    assert not re.search("[皇太王]后", translator.translate(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [("居三纪而卒。", "三纪|三十六"), ("十旬而功成。", "十旬|百"), ("墙高三仞。", "三仞")],
+)
+def test_a_measure_keeps_its_size(translator, text, right):
+    assert re.search(right, translator.translate(text))
+
+
 def test_a_short_line_follows_the_script_of_its_file(translator, tmp_path):
     (tmp_path / "in.txt").write_text("帝將廢太子。\n后不可。\n", encoding="utf-8")
     translator.translate_file(tmp_path / "in.txt", tmp_path / "out.txt", script="traditional")
