@@ -1,4 +1,4 @@
-"""Take out of a translation the names that only a guess could have put there."""
+"""Take out of a translation the names and ranks that only a guess could have put there."""
 
 import re
 
@@ -8,6 +8,7 @@ from anchilm.text.rulers import without_guessed_rulers
 _NO_SPEAKER = re.compile("[对答问又]?曰")
 _VERB = "又?(?:回答|[问答])?[说道]?："
 _SPEAKER = re.compile(f"(?!.?{_VERB})[^曰]{{2,3}}?(?=[又回说问答])(?={_VERB})")
+_RANK = re.compile("[，、][正从]?[一二三四五六七八九]品(?=[，。；]|$)")
 _CLASSIC = re.compile("[书诗易礼传](?=[曰云称])")
 
 
@@ -26,7 +27,12 @@ def guessed_titles(source: str, translation: str) -> list[spans.Span]:
 
 
 def without_guesses(source: str, translation: str) -> str:
-    """Call rulers, speakers and the classic that is quoted what the source calls them."""
+    """Call rulers, speakers and the classic that is quoted what the source calls them.
+
+    An office gets no rank either, which the corpus's translators took from notes that it lacks.
+    """
+    if "品" not in source:
+        translation = _RANK.sub("", translation)
     if len(classics := set(_CLASSIC.findall(source))) == 1:
         guessed = guessed_titles(source, translation)
         translation = spans.replace(translation, guessed, [*classics] * len(guessed))

@@ -12,10 +12,11 @@ from anchilm.text.guesses import without_guesses
         ("对曰：不可。", "公孙丑回答说：不行。", "回答说：不行。"),
         ("曰：孟子何如？", "孟子说：孟子怎样？", "说：孟子怎样？"),
         ("曰：何如？", "万章又问道：怎样？", "又问道：怎样？"),
+        ("大使一人，副使一人", "大使一人，从九品，副使一人，正七品", "大使一人，副使一人"),
         ("书曰：民惟邦本。", "《春秋》说：民是国本。", "《书》说：民是国本。"),
     ],
 )
-def test_a_guessed_speaker_or_title_goes(source, guessed, plain):
+def test_a_guessed_speaker_title_or_rank_goes(source, guessed, plain):
     assert without_guesses(source, guessed) == plain
 
 
@@ -28,6 +29,7 @@ def test_a_guessed_speaker_or_title_goes(source, guessed, plain):
         ("曰：善。", "他说：好。"),
         ("曰：善。", "他又说：好。"),
         ("曰：张良曰：不可。", "张良说：不行。"),
+        ("大使一人，秩从九品", "大使一人，从九品"),
         ("曰仁，曰义。", "叫做仁，叫做义。"),
         ("书曰：民惟邦本。", "《尚书》说：民是国本。"),
     ],
