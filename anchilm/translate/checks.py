@@ -1,9 +1,11 @@
 """Tell when a translation has lost, invented or repeated something."""
 
+import itertools
 import re
+from collections import Counter
 
 from anchilm.text import rulers, spans
-from anchilm.text.characters import HAN, character_pairs, han_only
+from anchilm.text.characters import HAN, PUNCTUATION, character_pairs, han_only
 from anchilm.text.codec import UNKNOWN
 from anchilm.text.measures import changed_measures
 from anchilm.text.names import after_surnames
@@ -16,6 +18,7 @@ _ECHO = re.compile(r"(.{4,24}?)\1")
 _PARALLEL = re.compile(r"(..).{0,24}\1")  # a source that an echo may be true to
 _DOUBLED_WORD = re.compile(rf"([{HAN}]{{2,3}})、?\1|、([{HAN}])、\2(?![{HAN}])")
 _DOUBLED = re.compile(r"(.{1,3})\1")  # a source such as 世世, which 一代一代 is true to
+_CLAUSE = re.compile(f"[^{re.escape(PUNCTUATION)}]{{2,}}")  # or an item in a list
 # 金彦攻元攻 for 金彦元攻: a character is copied early, splitting a name, and again in place.
 _COPIED_EARLY = re.compile(f"(?=([{HAN}])([{HAN}])([{HAN}])\\2)")
 # Whatever the source has of these is behind a placeholder, so the model has made them up.
@@ -36,7 +39,27 @@ def is_broken(source: str, output: str) -> bool:
         return True
     if _DOUBLED_WORD.search(output) and not _DOUBLED.search(old):
         return True
-    return bool(_ECHO.search(new)) and not _PARALLEL.search(old)
+    if _ECHO.search(new) and not _PARALLEL.search(old):
+        return True
+    return _repeats_clause(source, output)
+
+
+def _repeats_clause(source: str, output: str) -> bool:
+    """A model loses its place in a list, or among parallel clauses, and writes one again."""
+    clauses = _CLAUSE.findall(output)
+    if len(set(clauses)) == len(clauses):
+        return False
+    own = _CLAUSE.findall(source)
+    is_repetitive = len(set(own)) < len(own) or any(map(_DOUBLED.fullmatch, own))
+    in_a_row = {first for first, second in itertools.pairwise(clauses) if first == second}
+    for clause, count in Counter(clauses).items():
+        if clause in own:
+            if count > source.count(clause):
+                return True
+        elif count > max(1, source.count(clause)) and not is_repetitive:
+            if clause in in_a_row or len(clause) > 3:  # a short one may well be 于是 or 回答说
+                return True
+    return False
 
 
 def splits_name(source: str, translation: str) -> bool:
