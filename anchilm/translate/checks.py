@@ -18,6 +18,13 @@ _ECHO = re.compile(r"(.{4,24}?)\1")
 _PARALLEL = re.compile(r"(..).{0,24}\1")  # a source that an echo may be true to
 _DOUBLED_WORD = re.compile(rf"([{HAN}]{{2,3}})、?\1|、([{HAN}])、\2(?![{HAN}])")
 _DOUBLED = re.compile(r"(.{1,3})\1")  # a source such as 世世, which 一代一代 is true to
+# Modern Chinese doubles these: kin, adverbs and verbs, and those that end a name and begin a title.
+_REDUPLICATED = (
+    "弟妹哥姐舅叔伯姑嫂婆爷妈爸太娃星常渐稍每仅频屡纷默刚偷慢悄偏往连恰苦早久远深高重大小长层叠"
+    "好快微轻静细紧满圆厚密隐白空遥迟徐飘恍惚匆茫悠人家世代年月日天夜时事处种件个样步一某等万千"
+    "看试问听说笑想见谢王国县州郡府军山城河都侯"
+)
+_CHARACTER_TWICE = re.compile(f"(?![{_REDUPLICATED}])([{HAN}])\\1")
 _CLAUSE = re.compile(f"[^{re.escape(PUNCTUATION)}]{{2,}}")  # or an item in a list
 # 金彦攻元攻 for 金彦元攻: a character is copied early, splitting a name, and again in place.
 _COPIED_EARLY = re.compile(f"(?=([{HAN}])([{HAN}])([{HAN}])\\2)")
@@ -40,6 +47,8 @@ def is_broken(source: str, output: str) -> bool:
     if _DOUBLED_WORD.search(output) and not _DOUBLED.search(old):
         return True
     if _ECHO.search(new) and not _PARALLEL.search(old):
+        return True
+    if any(c in old and 2 * c not in old for c in _CHARACTER_TWICE.findall(output)):
         return True
     return _repeats_clause(source, output)
 

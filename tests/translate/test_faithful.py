@@ -145,7 +145,10 @@ def test_what_cannot_be_translated_stands_as_written_and_says_so():
         ("丞三人，令一人，丞三人。", "丞三人，令一人，丞三人。", False),
         ("招曰：无惧无惧，某也。", "招呼说：不要怕，不要怕，是我。", False),
         ("既而雨，已而霁。", "不久，下了雨，不久，天晴了。", False),
+        ("建三法司。", "建立三司司。", True),
+        ("其弟常至。", "他的弟弟常常来。", False),
+        ("攻胡，胡降。", "攻打胡胡投降。", False),
     ],
 )
-def test_a_clause_is_repeated_only_if_the_source_repeats(source, output, broken):
+def test_a_clause_or_character_is_repeated_only_if_the_source_repeats(source, output, broken):
     assert is_broken(source, output) == broken
