@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from anchilm.text.characters import normalise
 from anchilm.text.codec import RESERVED, SPECIALS, Codec, TextSettings
-from anchilm.translate.checks import is_broken
 from anchilm.translate.faithful import Faithful
 from anchilm.translate.model import LONGEST, EncoderDecoder
 from anchilm.translate.runtime import Hypothesis
@@ -134,21 +133,3 @@ def test_a_loop_or_an_early_stop_is_redone_by_clauses(fault):
 def test_what_cannot_be_translated_stands_as_written_and_says_so():
     outcome = translate("王曰善，王守城。", lambda text: "" if "守" in text else modern(text))
     assert (outcome.text, outcome.fallback) == ("王说善，王守城。", True)
-
-
-@pytest.mark.parametrize(
-    ("source", "output", "broken"),
-    [
-        ("免江西、山西、陕西税粮。", "免除江西、山西、陕西、陕西的税粮。", True),
-        ("有民运，有京运，有盐引。", "有民运，有京运，有盐引，有京运。", True),
-        ("俨东平王，仁固北平王。", "俨为东平王，仁固为北平王，仁固为北平王。", True),
-        ("丞三人，令一人，丞三人。", "丞三人，令一人，丞三人。", False),
-        ("招曰：无惧无惧，某也。", "招呼说：不要怕，不要怕，是我。", False),
-        ("既而雨，已而霁。", "不久，下了雨，不久，天晴了。", False),
-        ("建三法司。", "建立三司司。", True),
-        ("其弟常至。", "他的弟弟常常来。", False),
-        ("攻胡，胡降。", "攻打胡胡投降。", False),
-    ],
-)
-def test_a_clause_or_character_is_repeated_only_if_the_source_repeats(source, output, broken):
-    assert is_broken(source, output) == broken

@@ -1,0 +1,28 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from anchilm.text.repeats import repeats
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "repeated"),
+    [
+        ("免江西、山西、陕西税粮。", "免除江西、山西、陕西、陕西的税粮。", True),
+        ("有民运，有京运，有盐引。", "有民运，有京运，有盐引，有京运。", True),
+        ("俨东平王，仁固北平王。", "俨为东平王，仁固为北平王，仁固为北平王。", True),
+        ("丞三人，令一人，丞三人。", "丞三人，令一人，丞三人。", False),
+        ("招曰：无惧无惧，某也。", "招呼说：不要怕，不要怕，是我。", False),
+        ("既而雨，已而霁。", "不久，下了雨，不久，天晴了。", False),
+        ("建三法司。", "建立三司司。", True),
+        ("其弟常至。", "他的弟弟常常来。", False),
+        ("攻胡，胡降。", "攻打胡胡投降。", False),
+    ],
+)
+def test_a_clause_or_character_is_repeated_only_if_the_source_repeats(source, output, repeated):
+    assert repeats(source, output) == repeated
+
+
+@given(st.text("王司马令丞，、。"))
+def test_a_copy_repeats_nothing(text):
+    assert not repeats(text, text)
