@@ -16,7 +16,8 @@ _CLOUD, _QUEEN = "\U0003fffc", "\U0003fffd"  # unassigned, in the Han planes
 _SIMPLIFIED = str.maketrans({_CLOUD: "云", _QUEEN: "后"})
 _WRITTEN_QUEEN = re.compile("(?<![而然])后")
 _TRANSLATED_QUEEN = re.compile("(?<![以之然此随最前年日月久])后(?![来面])")
-_WRITTEN_LATER = re.compile(f"(?<![{HAN}])後")
+# Before a length of time, no model takes it for the queen.
+_WRITTEN_LATER = re.compile(f"(?<![{HAN}])後(?![一二三四五六七八九十百數旬]+[餘余]?[年歲月日])")
 _CONSORT = re.compile("后|[皇太王]後")  # as a careless conversion writes her
 _QUEEN_AS_SUBJECT = re.compile(f"(?<![{HAN}])[皇太王]后(?![的妃宫])")
 
@@ -32,6 +33,8 @@ def translate(faithful: Faithful, sentences: Sequence[Sentence]) -> list[Outcome
 
 def _with_later(sentence: Sentence, outcome: Outcome) -> Outcome:
     if not _WRITTEN_LATER.search(sentence.source) or _CONSORT.search(sentence.source):
+        return outcome
+    if outcome.text.count("后") > sentence.source.count("後"):  # she is from a word such as 中宮
         return outcome
     return outcome._replace(text=_QUEEN_AS_SUBJECT.sub("后来", outcome.text))
 
