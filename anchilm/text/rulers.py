@@ -11,6 +11,7 @@ from anchilm.text.spans import Span
 _CLAUSE_START = "(?<![^，。；：？！“ ])"
 DYNASTY = f"(?:{_CLAUSE_START}后|[北南东西刘])?[秦汉魏晋宋齐梁陈周隋唐辽金元明清]"
 _STATE = "[齐楚秦赵魏韩燕吴越晋周宋鲁郑卫陈蔡曹梁汉]"
+_NO_STATE = "[守保护捍宿侍防拱]卫|[超穿逾翻僭跨]越|清楚|整齐|条陈"  # words that end as a state does
 _POSTHUMOUS = "[文武景明宣元成哀平安顺桓灵献惠炀高昭章和冲质殇怀愍穆康恭庄襄僖闵隐定悼厉威简孝]"
 _EARLY_KINGS = "喾尧舜辛乙颛挚"  # whose names follow their title
 # Each look-ahead lists the ordinary words that the title would be the start of, such as 宗庙.
@@ -24,7 +25,7 @@ _EMPEROR = re.compile(
     f"|[光太道神]?(?P<style>{_POSTHUMOUS}{{1,2}}|[黄尧舜])帝(?![王业位国室都京号师{_EARLY_KINGS}]))"
 )
 _LORD = re.compile(
-    f"(?:(?P<state>{_STATE})|{_CLAUSE_START}(?=[文武景桓灵惠昭穆康庄襄僖隐悼厉哀]))"
+    f"(?:(?P<state>{_STATE})(?<!{_NO_STATE})|{_CLAUSE_START}(?=[文武景桓灵惠昭穆康庄襄僖隐悼厉哀]))"
     f"(?P<style>{_POSTHUMOUS}{{0,2}})(?P<title>[王公])(?![子孙主后卿室府朝位国族道])"
 )
 # The surname of a ruling house, after a title. Those that are also words need a given name.
