@@ -21,6 +21,8 @@ DAY_NUMBER = re.compile(
 _MOON_DAYS = {"既望": "十六", "望": "十五", "朏": "三", "朔": "一", "晦": "晦"}
 _MOON = re.compile(f"既望|(?<=月)[望朏朔晦]|(?<![{HAN}])[望朏朔晦](?=日?(?![{HAN}]))")
 _DATED_MOON = re.compile(f"(?:{DATE.pattern})[朏朔晦望](?![{HAN}])")
+_BARE_MOON = re.compile(f"(?:(?<=月)|(?<=月，)|^)(?:既望|[望朏朔晦])(?=日?(?![{HAN}]))")
+_MONTH_END = re.compile("月[底末终]|最[后末]")
 _LEAP_MONTH = re.compile("闰[正一二三四五六七八九十]{0,2}月")
 TITLE = re.compile("《((?:[^《》]|《[^《》]{1,20}》){1,40})》")
 _CHAPTER = re.compile(f"(?<=〈)[{HAN}]{{1,10}}(?=〉)")  # longer text in these marks is a note
@@ -76,6 +78,10 @@ def changed_numbers(source: str, translation: str) -> list[Span]:
 def blurred(source: str, translation: str) -> list[Span]:
     """Find the numbers that gain or lose their "more than", and the dates that lose their 朔."""
     lost = [day.span() for day in _DATED_MOON.finditer(source) if day[0][-1] not in translation]
+    written = _MONTH_END.sub("晦", translation)
+    for day in _BARE_MOON.finditer(source):
+        if day[0] not in written and _MOON_DAYS[day[0]] not in written:
+            lost.append(day.span())
     if wanted := _with_exactness(source):
         changed = set(_with_exactness(translation).values()).difference(wanted.values())
         lost += [span for span, (plain, exact) in wanted.items() if (plain, not exact) in changed]

@@ -18,6 +18,7 @@ _COPIED_EARLY = re.compile(f"(?=([{HAN}])([{HAN}])([{HAN}])\\2)")
 _INVENTED = re.compile(f"[0-9A-Za-z０-９□{UNKNOWN}]")
 
 _NOT_SIMPLIFIED = {"乾": "干", "徵": "征"}  # a model has seen corpora that simplify these blindly
+_MISREAD = ("汨罗",)  # names that corpora garble too often for `model.copied` to list them
 
 
 def is_broken(source: str, output: str) -> bool:
@@ -41,12 +42,11 @@ def missing(source: str, translation: str, model: Model) -> list[Span]:
     lost += spans.blurred(source, translation) + rulers.given_names(source, translation)
     lost += changed_measures(source, translation)
     copied = model.copied.intersection([*source, *character_pairs(source)])
-    for kept in copied | model.copied_in_names.intersection(after_surnames(source)):
+    for kept in copied.union(_MISREAD, model.copied_in_names.intersection(after_surnames(source))):
         if kept not in translation:
             lost += [match.span() for match in re.finditer(re.escape(kept), source)]
     for own, other in _NOT_SIMPLIFIED.items():
-        if source.count(own) > translation.count(own) and translation.count(other) > source.count(
-            other
-        ):
+        is_lost = source.count(own) > translation.count(own)
+        if is_lost and translation.count(other) > source.count(other):
             lost += [match.span() for match in re.finditer(own, source)]
     return lost
