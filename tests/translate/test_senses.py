@@ -7,15 +7,35 @@ from anchilm.translate import senses
 from anchilm.translate.faithful import Outcome
 
 
+def translate(source, write):
+    model = SimpleNamespace(translate=lambda texts: [Outcome(write(text)) for text in texts])
+    sentence = Sentence(source=source, start=0, end=len(source), source_script="traditional")
+    (outcome,) = senses.translate(model, [sentence])
+    return outcome.text
+
+
+def sees_queens(text):
+    """Take any 后 that opens a sentence for the queen, unless it is in 后来 or 后宫."""
+    text = text.replace("中宫", "皇后")
+    return "皇" + text if text[0] == "后" and text[1] not in "来宫" else text
+
+
 @pytest.mark.parametrize(
-    ("source", "written", "expected"),
+    ("source", "expected"),
     [
-        ("後生一子。", "皇后生了一个儿子。", "后来生了一个儿子。"),
-        ("後，中宮不悅。", "后来，皇后不高兴。", "后来，皇后不高兴。"),
-        ("後數日，中宮有疾。", "过了几天，皇后有病。", "过了几天，皇后有病。"),
+        ("後生一子。", "后来，生一子。"),
+        ("後生太子，立為皇后。", "后来，生太子，立为皇后。"),
+        ("後，中宮不悅。", "后来，皇后不悦。"),
+        ("後宮怨，中宮不聽。", "后宫怨，皇后不听。"),
+        ("後怒，太後止之。", "皇后怒，太后止之。"),
     ],
 )
-def test_only_a_queen_that_is_made_of_later_is_put_right(source, written, expected):
-    model = SimpleNamespace(translate=lambda texts: [Outcome(written) for _ in texts])
-    sentence = Sentence(source=source, start=0, end=len(source), source_script="traditional")
-    assert [outcome.text for outcome in senses.translate(model, [sentence])] == [expected]
+def test_later_is_not_the_queen(source, expected):
+    assert translate(source, sees_queens) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"), [("余闕守安慶。", "余阙守安庆。"), ("餘衆潰。", "其余众溃。")]
+)
+def test_the_surname_yu_is_not_the_rest(source, expected):
+    assert translate(source, lambda text: text.replace("余", "其余")) == expected
