@@ -14,8 +14,9 @@ from anchilm.errors import AnchiLMError, missing_extra
 from anchilm.sentence import Sentence, joined
 from anchilm.text.characters import TO_CORNER, has_han
 from anchilm.text.marks import bare_runs
-from anchilm.text.script import SCRIPTS, Script, script_of, traditional_like
+from anchilm.text.script import SCRIPTS, Script, script_of
 from anchilm.text.sentences import sentence_spans
+from anchilm.text.traditional import traditional_like
 from anchilm.translate import senses
 from anchilm.translate.faithful import Faithful
 from anchilm.translate.folder import ModelFolder, is_llm
