@@ -4,6 +4,7 @@ import itertools
 import re
 from collections import Counter
 
+from anchilm.text import spans
 from anchilm.text.characters import HAN, PUNCTUATION, han_only
 
 _STUTTER = re.compile(r"(.{1,12}?)\1{2}")
@@ -29,7 +30,17 @@ def repeats(source: str, output: str) -> bool:
         or (_ECHO.search(new) and not _PARALLEL.search(old))
         or any(c in old and 2 * c not in old for c in _CHARACTER_TWICE.findall(output))
         or _repeats_clause(source, output)
+        or _repeats_number(source, output)
     )
+
+
+def _repeats_number(source: str, output: str) -> bool:
+    written = Counter(number[0] for number in spans.numbers(output))
+    twice = [number for number, n in written.items() if n > 1]
+    if not twice or "各" in source:  # "each" may well be spelt out
+        return False
+    own = spans.counts(source)
+    return any(0 < own[spans.plain_numerals(number)] < written[number] for number in twice)
 
 
 def _repeats_clause(source: str, output: str) -> bool:

@@ -14,12 +14,17 @@ from anchilm.text.repeats import repeats
         ("丞三人，令一人，丞三人。", "丞三人，令一人，丞三人。", False),
         ("招曰：无惧无惧，某也。", "招呼说：不要怕，不要怕，是我。", False),
         ("既而雨，已而霁。", "不久，下了雨，不久，天晴了。", False),
+        ("立壁二十四所。", "建立二十四处壁垒二十四处。", True),
+        ("赐二人各五百。", "赐给一人五百，另一人五百。", False),
+        ("步五百，骑五百。", "步兵五百，骑兵五百。", False),
         ("建三法司。", "建立三司司。", True),
         ("其弟常至。", "他的弟弟常常来。", False),
         ("攻胡，胡降。", "攻打胡胡投降。", False),
     ],
 )
-def test_a_clause_or_character_is_repeated_only_if_the_source_repeats(source, output, repeated):
+def test_a_clause_number_or_character_is_repeated_only_if_the_source_repeats(
+    source, output, repeated
+):
     assert repeats(source, output) == repeated
 
 
