@@ -1,6 +1,10 @@
-"""Find surnames, and the given names that follow them."""
+"""Find people's names: after a surname, and where a biography introduces them."""
 
 import re
+
+from anchilm.text.characters import HAN
+from anchilm.text.rulers import DYNASTY
+from anchilm.text.spans import Span
 
 # Not 和, 于, 方, 任 and the like, which are more often words by themselves.
 _SINGLE = (
@@ -14,6 +18,24 @@ _DOUBLE = (
 )
 
 SURNAME = re.compile(f"(?:{_DOUBLE}|[{_SINGLE}])(?=(.))")  # its group is the next character
+# A name and a courtesy name, as in 文同，字与可. Words such as 文字 and 三字 introduce nobody.
+_INTRODUCTION = re.compile(
+    f"(?P<head>[{HAN}]{{1,7}}?)者?(?:，|(?<![文书名新小正写识数几一二三四五六七八九十百千万]))"
+    f"字(?![之者也以曰为而不]|[书学]，)(?P<courtesy>[{HAN}]{{1,2}})(?=，|$)"
+)
+# Kin, a title or a dynasty; or else all but the last two characters of a long head.
+_BEFORE_NAME = re.compile(
+    f".*[父祖考兄弟子孙生名讳](?=..?$)|.+[王公侯](?=..?$)|(?:{DYNASTY}|吴|.{{2,}})(?=..$)"
+)
+
+
+def lost_introductions(source: str, translation: str) -> list[Span]:
+    """Find the names that a sentence introduces and its translation lacks."""
+    if not (match := _INTRODUCTION.match(source)):
+        return []
+    before = _BEFORE_NAME.match(match["head"])
+    names = (before.end() if before else 0, match.end("head")), match.span("courtesy")
+    return [(start, end) for start, end in names if source[start:end] not in translation]
 
 
 def after_surnames(text: str) -> list[str]:

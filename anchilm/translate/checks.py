@@ -6,7 +6,7 @@ from anchilm.text import rulers, spans
 from anchilm.text.characters import HAN, character_pairs
 from anchilm.text.codec import UNKNOWN
 from anchilm.text.measures import changed_measures
-from anchilm.text.names import after_surnames
+from anchilm.text.names import after_surnames, lost_introductions
 from anchilm.text.repeats import repeats
 from anchilm.text.spans import Span
 from anchilm.translate.model import Model
@@ -18,7 +18,7 @@ _COPIED_EARLY = re.compile(f"(?=([{HAN}])([{HAN}])([{HAN}])\\2)")
 _INVENTED = re.compile(f"[0-9A-Za-z０-９□{UNKNOWN}]")
 
 _NOT_SIMPLIFIED = {"乾": "干", "徵": "征"}  # a model has seen corpora that simplify these blindly
-_MISREAD = ("汨罗",)  # names that corpora garble too often for `model.copied` to list them
+_MISREAD = ("汨罗", "邱")  # names that corpora garble too often for `model.copied` to list them
 
 
 def is_broken(source: str, output: str) -> bool:
@@ -40,7 +40,7 @@ def missing(source: str, translation: str, model: Model) -> list[Span]:
     """Find the source's dates, numbers and names that a translation does not keep."""
     lost = spans.changed_dates(source, translation) + spans.changed_numbers(source, translation)
     lost += spans.blurred(source, translation) + rulers.given_names(source, translation)
-    lost += changed_measures(source, translation)
+    lost += changed_measures(source, translation) + lost_introductions(source, translation)
     copied = model.copied.intersection([*source, *character_pairs(source)])
     for kept in copied.union(_MISREAD, model.copied_in_names.intersection(after_surnames(source))):
         if kept not in translation:
