@@ -9,7 +9,7 @@ from anchilm.corpus.habits import CopyCounts
 from anchilm.corpus.surnames import remove_added_surnames
 from anchilm.text import spans
 from anchilm.text.characters import PRIVATE_USE, han_only, is_uncommon
-from anchilm.text.guesses import without_guessed_speaker
+from anchilm.text.guesses import without_guessed_rank, without_guessed_speaker
 from anchilm.text.rulers import without_guessed_rulers
 
 _PRIVATE = re.compile(f"[{PRIVATE_USE}]")
@@ -48,6 +48,7 @@ def repair(source: str, target: str, usually_kept: frozenset[str]) -> tuple[str,
         ("book title", repairs.restore_titles),
         ("ruler's name", without_guessed_rulers),
         ("added speaker", without_guessed_speaker),
+        ("added rank", without_guessed_rank),
         ("misread character", repairs.correct_misreadings),
         ("lost character", lambda s, t: repairs.restore_characters(s, t, usually_kept)),
         ("added surname", remove_added_surnames),

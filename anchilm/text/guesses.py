@@ -20,6 +20,11 @@ def without_guessed_speaker(source: str, translation: str) -> str:
     return translation
 
 
+def without_guessed_rank(source: str, translation: str) -> str:
+    """The corpus's translators took the ranks of offices from notes that its sources lack."""
+    return translation if "品" in source else _RANK.sub("", translation)
+
+
 def guessed_titles(source: str, translation: str) -> list[spans.Span]:
     """Find the titles with no character from the source: 书 may be 《尚书》, but not 《春秋》."""
     titles = spans.TITLE.finditer(translation)
@@ -27,12 +32,8 @@ def guessed_titles(source: str, translation: str) -> list[spans.Span]:
 
 
 def without_guesses(source: str, translation: str) -> str:
-    """Call rulers, speakers and the classic that is quoted what the source calls them.
-
-    An office gets no rank either, which the corpus's translators took from notes that it lacks.
-    """
-    if "品" not in source:
-        translation = _RANK.sub("", translation)
+    """Call rulers, speakers, offices and the classic that is quoted what the source calls them."""
+    translation = without_guessed_rank(source, translation)
     if len(classics := set(_CLASSIC.findall(source))) == 1:
         guessed = guessed_titles(source, translation)
         translation = spans.replace(translation, guessed, [*classics] * len(guessed))
