@@ -35,6 +35,14 @@ def test_later_is_not_the_queen(source, expected):
 
 
 @pytest.mark.parametrize(
+    ("source", "written"),
+    [("後，中宮不悅。", "后来，皇后不高兴。"), ("後數日，中宮有疾。", "过了几天，皇后有病。")],
+)
+def test_a_queen_that_comes_from_another_word_stays(source, written):
+    assert translate(source, lambda _: written) == written
+
+
+@pytest.mark.parametrize(
     ("source", "expected"), [("余闕守安慶。", "余阙守安庆。"), ("餘衆潰。", "其余众溃。")]
 )
 def test_the_surname_yu_is_not_the_rest(source, expected):
