@@ -63,7 +63,6 @@ _SIMPLE = _CharacterTable(_simplify_character)
 # The pairs that OpenCC converts in some words, but leaves alone when it sees one character.
 _BY_WORD = str.maketrans("揹甦谘瞭藉覆著", "背苏咨了借复着")
 _MERGED = _CharacterTable(lambda character: convert("t2s", character).translate(_BY_WORD))
-_TRADITIONAL = _CharacterTable(lambda character: convert("s2t", character))
 
 
 def simplify(text: str) -> str:

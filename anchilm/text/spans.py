@@ -78,8 +78,8 @@ def changed_numbers(source: str, translation: str) -> list[Span]:
 def blurred(source: str, translation: str) -> list[Span]:
     """Find the numbers that gain or lose their "more than", and the dates that lose their 朔."""
     lost = [day.span() for day in _DATED_MOON.finditer(source) if day[0][-1] not in translation]
-    written = _MONTH_END.sub("晦", translation)
     for day in _BARE_MOON.finditer(source):
+        written = _MONTH_END.sub("晦", translation)
         if day[0] not in written and _MOON_DAYS[day[0]] not in written:
             lost.append(day.span())
     if wanted := _with_exactness(source):

@@ -61,9 +61,11 @@ def traditional_like(translation: str, source: str, source_script: Script) -> st
     for i in places:
         for context in _contexts(simple, i):
             forms.setdefault(context, set()).add(own[i])
-    for i in range(len(result)):
-        found = (forms.get(context, ()) for context in _contexts(translation, i))
-        result[i] = next((min(form) for form in found if len(form) == 1), result[i])
+    telling = {simple[i] for i in places}
+    for i, character in enumerate(translation):
+        if character in telling:
+            found = (forms.get(context, ()) for context in _contexts(translation, i))
+            result[i] = next((min(form) for form in found if len(form) == 1), result[i])
     return "".join(result)
 
 

@@ -42,7 +42,8 @@ def missing(source: str, translation: str, model: Model) -> list[Span]:
     lost += spans.blurred(source, translation) + rulers.given_names(source, translation)
     lost += changed_measures(source, translation) + lost_introductions(source, translation)
     copied = model.copied.intersection([*source, *character_pairs(source)])
-    for kept in copied.union(_MISREAD, model.copied_in_names.intersection(after_surnames(source))):
+    copied |= {name for name in _MISREAD if name in source}
+    for kept in copied | model.copied_in_names.intersection(after_surnames(source)):
         if kept not in translation:
             lost += [match.span() for match in re.finditer(re.escape(kept), source)]
     for own, other in _NOT_SIMPLIFIED.items():
