@@ -8,7 +8,7 @@ import functools
 import re
 
 from anchilm.text.characters import has_han
-from anchilm.text.names import SURNAME
+from anchilm.text.surnames import SURNAME
 from anchilm.text.words import modern_dictionary
 
 # Words that jieba's dictionary takes for people's names; and 孔子, the usual sense of 子曰.

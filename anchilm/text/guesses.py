@@ -9,6 +9,11 @@ _NO_SPEAKER = re.compile("[对答问又]?曰")
 _VERB = "又?(?:回答|[问答])?[说道]?："
 _SPEAKER = re.compile(f"(?!.?{_VERB})[^曰]{{2,3}}?(?=[又回说问答])(?={_VERB})")
 _RANK = re.compile("[，、][正从]?[一二三四五六七八九]品(?=[，。；]|$)")
+# Later historians' names for states that called themselves 秦 or 魏; but not 从前 or 以后.
+_DYNASTY = re.compile(
+    "(?<![从以先之此])前[秦燕赵凉蜀]|(?<![以之此随然其最而年日月久事太皇王])后[秦燕赵凉蜀汉魏梁唐晋周]"
+    "|北[魏齐周汉燕凉宋]|南[齐梁陈唐汉燕凉宋]|东[汉晋魏吴周]|西[汉晋魏秦燕凉周]"
+)
 _CLASSIC = re.compile("[书诗易礼传](?=[曰云称])")
 
 
@@ -25,6 +30,17 @@ def without_guessed_rank(source: str, translation: str) -> str:
     return translation if "品" in source else _RANK.sub("", translation)
 
 
+def without_guessed_dynasty(source: str, translation: str) -> str:
+    """Leave 秦 as 秦: one sentence does not tell 前秦 from 后秦, or from a prince of 秦."""
+
+    def called(name: re.Match[str]) -> str:
+        which, state = name[0]
+        is_bare = state in source and not re.search(f"[前后南北东西元刘萧]{state}", source)
+        return state if is_bare and translation.count(which) > source.count(which) else name[0]
+
+    return _DYNASTY.sub(called, translation)
+
+
 def guessed_titles(source: str, translation: str) -> list[spans.Span]:
     """Find the titles with no character from the source: 书 may be 《尚书》, but not 《春秋》."""
     titles = spans.TITLE.finditer(translation)
@@ -32,8 +48,8 @@ def guessed_titles(source: str, translation: str) -> list[spans.Span]:
 
 
 def without_guesses(source: str, translation: str) -> str:
-    """Call rulers, speakers, offices and the classic that is quoted what the source calls them."""
-    translation = without_guessed_rank(source, translation)
+    """Call rulers, states, speakers, offices and a quoted classic what the source calls them."""
+    translation = without_guessed_dynasty(source, without_guessed_rank(source, translation))
     if len(classics := set(_CLASSIC.findall(source))) == 1:
         guessed = guessed_titles(source, translation)
         translation = spans.replace(translation, guessed, [*classics] * len(guessed))

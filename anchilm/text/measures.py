@@ -4,10 +4,13 @@ import re
 
 from anchilm.text import spans
 
-_UNITS = "仞寻丈尺寸里步斛斗升石钟釜钧镒斤铢顷亩匹端"
+_UNITS = "仞寻丈尺寸里步斛斗升石钟釜钧镒斤铢顷亩匹端年岁月日天"
+_SAME = str.maketrans("两几岁天", "二数年日")
 _COUNT = "[一二两三四五六七八九十百千万数几]+"
-_MEASURE = re.compile(f"({_COUNT})[余多]?([{_UNITS}])(?![夫人])")  # 一丈夫 is one man
+_MEASURE = re.compile(f"({_COUNT})[余多个]?([{_UNITS}])(?![夫人])")  # 一丈夫 is one man
 _PERIOD = re.compile("(?<![第十百])([一二两三四五六七八九]|十[一二]?)([旬纪])")
+_AGE = re.compile(f"(?<=[寿年龄]){_COUNT}旬|{_COUNT}旬(?=之?[老翁叟妪母父人寿]|[高大]寿|高龄)")
+_DAYS = re.compile("[十百][余多]?[天日]")
 _LENGTHS = {"旬": 10, "纪": 12}  # in days or in years
 _DIGITS = "一二三四五六七八九"
 
@@ -19,6 +22,8 @@ def changed_measures(source: str, translation: str) -> list[spans.Span]:
         for period in _PERIOD.finditer(source)
         if period[2] not in translation and _worked_out(period) not in spans.counts(translation)
     ]
+    if "旬" in source and _DAYS.search(translation):
+        lost += [age for age in _AGE.finditer(source) if age[0] not in translation]
     if measures := list(_MEASURE.finditer(source)):
         own, written = (set(map(_plain, _MEASURE.finditer(text))) for text in (source, translation))
         added = {count for count, _ in written - own}
@@ -27,7 +32,7 @@ def changed_measures(source: str, translation: str) -> list[spans.Span]:
 
 
 def _plain(measure: re.Match[str]) -> tuple[str, str]:
-    return spans.plain_numerals(measure[1].replace("两", "二").replace("几", "数")), measure[2]
+    return spans.plain_numerals(measure[1].translate(_SAME)), measure[2].translate(_SAME)
 
 
 def _worked_out(period: re.Match[str]) -> str:

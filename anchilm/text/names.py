@@ -1,23 +1,12 @@
-"""Find people's names: after a surname, and where a biography introduces them."""
+"""Find people's names: after a surname, before a title, in a list, and at a biography's start."""
 
 import re
 
-from anchilm.text.characters import HAN
+from anchilm.text.characters import HAN, han_only
 from anchilm.text.rulers import DYNASTY
 from anchilm.text.spans import Span
+from anchilm.text.surnames import ANY, CERTAIN, SURNAME
 
-# Not 和, 于, 方, 任 and the like, which are more often words by themselves.
-_SINGLE = (
-    "李王张刘陈杨赵黄周吴徐孙朱马胡郭林何高梁郑罗宋谢唐韩曹许邓萧冯程蔡彭潘袁董苏吕魏蒋田杜丁沈"
-    "姜范江傅钟卢汪崔陆廖姚邱夏谭韦贾邹石熊孟秦阎薛侯段郝孔邵史顾贺严尹陶温樊乔殷颜鲁倪庞邢俞翟"
-    "聂葛伍骆焦柳耿岳龚裴窦虞庾桓荀苻褚卞寇檀冉阮嵇郗蔺晁霍班房狄娄元"
-)
-_DOUBLE = (
-    "司马|慕容|宇文|欧阳|诸葛|拓跋|完颜|耶律|尔朱|长孙|公孙|"
-    "夏侯|皇甫|独孤|令狐|赫连|乞伏|秃发|沮渠|斛律|尉迟"
-)
-
-SURNAME = re.compile(f"(?:{_DOUBLE}|[{_SINGLE}])(?=(.))")  # its group is the next character
 # A name and a courtesy name, as in 文同，字与可. Words such as 文字 and 三字 introduce nobody.
 _INTRODUCTION = re.compile(
     f"(?P<head>[{HAN}]{{1,7}}?)者?(?:，|(?<![文书名新小正写识数几一二三四五六七八九十百千万]))"
@@ -27,6 +16,15 @@ _INTRODUCTION = re.compile(
 _BEFORE_NAME = re.compile(
     f".*[父祖考兄弟子孙生名讳](?=..?$)|.+[王公侯](?=..?$)|(?:{DYNASTY}|吴|.{{2,}})(?=..$)"
 )
+_TITLED = re.compile(
+    f"({CERTAIN}|(?<![{HAN}])王)"
+    "([公君生氏]|太[尉傅守保]|丞相|[右将]军|尚书|侍[郎中御]|司[徒空马]|先生|夫人|大夫)"
+)
+# Two names or more, each with the 、 that shows where it ends. 宋人、郑人、 are peoples.
+_LIST = re.compile(f"(?<![{HAN}])(?:{ANY}[{HAN}]{{1,2}}(?<![人国州郡县侯公伯王师])、){{2,}}")
+_ITEM = re.compile("[^、]+")
+_AND = "(?:[、，和与及]|以及)"
+_TWICE = re.compile(f"(?![使将有之以为不所相自其者子世人一事日年时处家户往稍])([{HAN}])\\1")
 
 
 def lost_introductions(source: str, translation: str) -> list[Span]:
@@ -36,6 +34,41 @@ def lost_introductions(source: str, translation: str) -> list[Span]:
     before = _BEFORE_NAME.match(match["head"])
     names = (before.end() if before else 0, match.end("head")), match.span("courtesy")
     return [(start, end) for start, end in names if source[start:end] not in translation]
+
+
+def guessed_given_names(source: str, translation: str) -> list[Span]:
+    """Find each surname with a title that a translation makes a full name: 李林甫 for 李公."""
+    return [
+        titled.span()
+        for titled in _TITLED.finditer(source)
+        if translation.count(titled[2] + titled[0]) > source.count(titled[2] + titled[0])
+        or (titled[0] not in translation and _is_named(titled[1], source, translation))
+    ]
+
+
+def _is_named(surname: str, source: str, translation: str) -> bool:
+    return not set(re.findall(f"(?<![大君国]){surname}([{HAN}])", translation)).issubset(source)
+
+
+def changed_lists(source: str, translation: str) -> list[Span]:
+    """Find the names of each list that a translation does not give whole and in order."""
+    lost = []
+    for names in _LIST.finditer(source) if "、" in source else ():
+        if not re.search(names[0].replace("、", _AND), translation):
+            lost += [name.span() for name in _ITEM.finditer(source, *names.span())]
+    return lost
+
+
+def halved(source: str, translation: str) -> list[Span]:
+    """Find each doubled character that a translation writes once: 陈圆 for 陈圆圆."""
+    lost = []
+    for twice in _TWICE.finditer(source):
+        (start, end), once = twice.span(), twice[1]
+        beside = source[max(start - 1, 0) : start] + once, once + source[end : end + 1]
+        is_copied = any(len(han_only(pair)) == 2 and pair in translation for pair in beside)
+        if is_copied and translation.count(once) < source.count(once):
+            lost.append(twice.span())
+    return lost
 
 
 def after_surnames(text: str) -> list[str]:

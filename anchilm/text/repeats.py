@@ -35,12 +35,13 @@ def repeats(source: str, output: str) -> bool:
 
 
 def _repeats_number(source: str, output: str) -> bool:
+    if "各" in source:  # "each" may well be spelt out
+        return False
+    if any(source.count(digit) < output.count(digit) for digit in spans.DIGIT.findall(source)):
+        return True
     written = Counter(number[0] for number in spans.numbers(output))
     twice = [number for number, n in written.items() if n > 1]
-    if not twice or "各" in source:  # "each" may well be spelt out
-        return False
-    own = spans.counts(source)
-    return any(0 < own[spans.plain_numerals(number)] < written[number] for number in twice)
+    return any(0 < spans.counts(source)[spans.plain_numerals(n)] < written[n] for n in twice)
 
 
 def _repeats_clause(source: str, output: str) -> bool:

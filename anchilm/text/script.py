@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any, Literal
 
+from anchilm.text.surnames import CERTAIN
 from anchilm.text.variants import VARIANTS
 
 Script = Literal["simplified", "traditional"]
@@ -13,12 +14,15 @@ SCRIPTS: tuple[Script, ...] = ("simplified", "traditional")
 # Correct in Simplified text too, nearly always in a name, where OpenCC's form is another name.
 _KEPT = "乾昇甯堃喆淼犇祇氾麴麹"
 _DRY = re.compile(
-    "(?<![承孙高元])乾(?=[燥涸枯旱粮净杯柴肉姜瘪渴癣脯腊])"
+    f"(?<![承高元王])(?<!{CERTAIN})乾(?=[燥涸枯旱粮净杯柴肉姜瘪渴癣脯腊])"
     "|(?<=[晒烘焙风阴枯晾曝口唇舌未不已烤擦吹])(?<![乙丁己辛癸]未)"
     "乾(?![坤元道卦隆清明符德宁封祐化兴亨统阳])"
 )
-# The note of the scale, and names: one who speaks, or has a courtesy name.
-_ZHI = re.compile("(?<=[魏文角变])徵(?![兵发發])|(?<![休咎庶])徵(?=、?羽|[音调字]|[對对]?曰)")
+# The note of the scale, and names: after a surname, of a speaker, or with a courtesy name.
+_ZHI = re.compile(
+    f"(?:(?<=[魏文角变])|(?<={CERTAIN})|(?<=[以遣]王))徵(?![兵发召])"
+    "|(?<![休咎庶])徵(?=、?羽|[音调字]|对?曰)"
+)
 _SELECTED = re.compile(".[\ufe00-\ufe0f\U000e0100-\U000e01ef]")  # a selector is for one base alone
 _UNCONVERTIBLE = re.compile("([\0\ud800-\udfff]+)")  # OpenCC works on C strings of UTF-8
 
@@ -72,7 +76,7 @@ def simplify(text: str) -> str:
         simple = _DRY.sub("干", simple)
     simple = _SELECTED.sub(lambda match: text[match.start() : match.end()], simple)
     if "徵" in text:
-        for match in _ZHI.finditer(text.replace("變", "变")):
+        for match in _ZHI.finditer("徵".join(p.translate(_SIMPLE) for p in text.split("徵"))):
             simple = f"{simple[: match.start()]}徵{simple[match.end() :]}"
     return simple
 

@@ -26,7 +26,11 @@ _MONTH_END = re.compile("月[底末终]|最[后末]")
 _LEAP_MONTH = re.compile("闰[正一二三四五六七八九十]{0,2}月")
 TITLE = re.compile("《((?:[^《》]|《[^《》]{1,20}》){1,40})》")
 _CHAPTER = re.compile(f"(?<=〈)[{HAN}]{{1,10}}(?=〉)")  # longer text in these marks is a note
+_TITLE_MARK = re.compile(f"{TITLE.pattern}|(?P<lone>[《》])")
 _DIGITS = "一二两三四五六七八九"
+_VOLUME = re.compile(
+    f"{TITLE.pattern}(卷[第之]?[{_DIGITS}十廿卅百千〇]+(?:[上中下](?=[云曰载]|[^{HAN}]|$))?)"
+)
 _NUMERALS = re.compile(
     "[壹贰叁肆伍陆柒捌玖][拾佰仟][壹贰叁肆伍陆柒捌玖拾佰仟万零]*"
     f"|(?:[{_DIGITS}十廿卅卌百千万亿〇]|(?<=[十百千万])[有又零单](?=[{_DIGITS}十])"
@@ -34,7 +38,7 @@ _NUMERALS = re.compile(
 )
 # After a number, or in it, these make it approximate.
 _ABOUT = re.compile("[余多许几]|[^，。]{0,2}(?:有[余奇]|以上|左右)")
-_DIGIT = re.compile("[三四五六七八九]")  # 一 and 二 also stand for "a" and "both"
+DIGIT = re.compile("[三四五六七八九]")  # 一 and 二 also stand for "a" and "both"
 _NOT_NUMBERS = re.compile(f"[{_DIGITS}]+|[十百千万亿〇]两?|万一|万万|万千|百一|一十")
 _PLAIN_NUMERALS = str.maketrans(
     dict(zip("壹贰叁肆伍陆柒捌玖拾佰仟两", "一二三四五六七八九十百千二", strict=True))
@@ -70,8 +74,8 @@ def changed_numbers(source: str, translation: str) -> list[Span]:
     wanted = [(number.span(), plain_numerals(number[0])) for number in numbers(source)]
     lacking = Counter(plain for _, plain in wanted) - counts(translation)
     lost = [span for span, plain in wanted if plain in lacking]
-    if any(digit not in source for digit in _DIGIT.findall(translation)):
-        lost += [digit.span() for digit in _DIGIT.finditer(source) if digit[0] not in translation]
+    if any(digit not in source for digit in DIGIT.findall(translation)):
+        lost += [digit.span() for digit in DIGIT.finditer(source) if digit[0] not in translation]
     return lost
 
 
@@ -113,6 +117,11 @@ def changed_dates(source: str, translation: str) -> list[Span]:
     return [match.span() for match in (lost + moons if misnumbered else lost)]
 
 
+def parted_citations(source: str, translation: str) -> list[Span]:
+    """Find each title that a translation parts from its volume, as in 《汉书》卷二."""
+    return [cited.span() for cited in _VOLUME.finditer(source) if cited[0] not in translation]
+
+
 def plain_numerals(text: str) -> str:
     plain = text.removesuffix("两").translate(_PLAIN_NUMERALS)  # a last 两 is the weight
     return re.sub("(?<!十)一(?=[十百千万])", "", plain)
@@ -127,9 +136,12 @@ def invented_days(source: str, translation: str) -> list[re.Match[str]]:
 
 
 def unwritable(text: str, knows: Callable[[str], bool]) -> list[Span]:
-    """Find what is never shown to a model: book titles, non-Chinese text, unknown characters."""
+    """Find what is never shown to a model: citations, non-Chinese text, unknown characters."""
     spans = [match.span() for match in (*_FOREIGN.finditer(text), *_CHAPTER.finditer(text))]
     spans += [match.span(1) for match in TITLE.finditer(text)]
+    spans += [match.span(2) for match in _VOLUME.finditer(text)]
+    if text.count("《") != text.count("》"):
+        spans += [match.span() for match in _TITLE_MARK.finditer(text) if match["lone"]]
     if unknown := {c for c in set(text) if not knows(c) and c not in PUNCTUATION and c != " "}:
         spans += [(i, i + 1) for i, character in enumerate(text) if character in unknown]
     return merge(spans)

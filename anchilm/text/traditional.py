@@ -4,8 +4,8 @@ import functools
 import re
 
 from anchilm.text.characters import HAN
-from anchilm.text.names import SURNAME
 from anchilm.text.script import Script, convert, simplify, traditional
+from anchilm.text.surnames import SURNAME
 from anchilm.text.variants import VARIANTS
 
 # In Classical text these are words of their own, which OpenCC takes for 餘, 後, 雲 and 裏.

@@ -2,18 +2,23 @@
 
 import re
 
-from anchilm.text import rulers, spans
-from anchilm.text.characters import HAN, character_pairs
+from anchilm.text import names, rulers, spans
+from anchilm.text.characters import HAN, PAUSES, STOPS, character_pairs
 from anchilm.text.codec import UNKNOWN
 from anchilm.text.measures import changed_measures
-from anchilm.text.names import after_surnames, lost_introductions
 from anchilm.text.repeats import repeats
 from anchilm.text.spans import Span
+from anchilm.text.surnames import ANY
 from anchilm.translate.model import Model
 from anchilm.translate.runtime import longest_translation
 
 # 金彦攻元攻 for 金彦元攻: a character is copied early, splitting a name, and again in place.
-_COPIED_EARLY = re.compile(f"(?=([{HAN}])([{HAN}])([{HAN}])\\2)")
+_COPIED_EARLY = re.compile(
+    f"(?![一二两三四五六七八九十百千万数])(?=([{HAN}])([{HAN}])([{HAN}])\\2)"
+)
+# 孙德邦恭 for 孙德邦: a name runs on into the end of another, 钱邦恭.
+_RUN_ON = re.compile(f"(?=({ANY}[{HAN}]{{3}})(?<!人))")
+_BREAK = re.compile(f"[{PAUSES}{STOPS}]")
 # Whatever the source has of these is behind a placeholder, so the model has made them up.
 _INVENTED = re.compile(f"[0-9A-Za-z０-９□{UNKNOWN}]")
 
@@ -28,22 +33,36 @@ def is_broken(source: str, output: str) -> bool:
     added_titles = {output.count(mark) - source.count(mark) for mark in "《》"}
     if _INVENTED.search(output) or len(added_titles) > 1 or min(added_titles) < 0:
         return True
-    return repeats(source, output)
+    return repeats(source, output) or _drops_lead_in(source, output)
 
 
-def splits_name(source: str, translation: str) -> bool:
+def _drops_lead_in(source: str, output: str) -> bool:
+    """Given 注：郑玄曰：, a model writes only one of the two."""
+    if source.count("：") <= max(1, output.count("：")):
+        return False
+    return len(_BREAK.findall(output)) < len(_BREAK.findall(source))
+
+
+def garbles_name(source: str, translation: str) -> bool:
     early = _COPIED_EARLY.findall(translation)
-    return any(a + c + b in source and a + b not in source for a, b, c in early)
+    return any(a + c + b in source and a + b not in source for a, b, c in early) or any(
+        name[:-1] in source
+        and name not in source
+        and 0 < source.count(name[-2:]) < translation.count(name[-2:])
+        for name in _RUN_ON.findall(translation)
+    )
 
 
 def missing(source: str, translation: str, model: Model) -> list[Span]:
     """Find the source's dates, numbers and names that a translation does not keep."""
     lost = spans.changed_dates(source, translation) + spans.changed_numbers(source, translation)
     lost += spans.blurred(source, translation) + rulers.given_names(source, translation)
-    lost += changed_measures(source, translation) + lost_introductions(source, translation)
+    lost += changed_measures(source, translation) + names.lost_introductions(source, translation)
+    lost += names.guessed_given_names(source, translation) + names.halved(source, translation)
+    lost += names.changed_lists(source, translation) + spans.parted_citations(source, translation)
     copied = model.copied.intersection([*source, *character_pairs(source)])
     copied |= {name for name in _MISREAD if name in source}
-    for kept in copied | model.copied_in_names.intersection(after_surnames(source)):
+    for kept in copied | model.copied_in_names.intersection(names.after_surnames(source)):
         if kept not in translation:
             lost += [match.span() for match in re.finditer(re.escape(kept), source)]
     for own, other in _NOT_SIMPLIFIED.items():

@@ -99,7 +99,7 @@ class Faithful:
         if missing := checks.missing(draft.core, core, self._model):
             lost.setdefault(draft.text, missing)
             return None
-        if checks.is_broken(draft.masked, output) or checks.splits_name(draft.core, core):
+        if checks.is_broken(draft.masked, output) or checks.garbles_name(draft.core, core):
             return None
         core = without_guesses(draft.core, core)
         if guessed_titles(draft.core, core):

@@ -20,8 +20,9 @@ _WRITTEN_QUEEN = re.compile("(?<![而然])后")
 _TRANSLATED_QUEEN = re.compile("(?<![以之然此随最前年日月久])后(?![来面])")
 # Before a length of time, or in a word such as 後宮, no model takes it for the queen.
 _WRITTEN_LATER = re.compile(
-    f"(?<![{HAN}])後(?![一二三四五六七八九十百數旬]+[餘余]?[年歲月日]|[宮庭苑軍世人主者來漢魏周唐])，?"
+    f"(?<![{HAN}])後(?![一二三四五六七八九十百數旬]+[餘余]?[年歲月日]|[宮庭苑軍世人主者來漢魏周唐母妻])，?"
 )
+_SECOND_WIFE = re.compile("(?<![皇太王])後([母妻])")
 _CARELESS = re.compile("[皇太王]後")  # a conversion that writes the queen as "later"
 _QUEEN_AS_SUBJECT = re.compile(f"(?<![{HAN}])[皇太王]后(?![的妃宫])")
 
@@ -39,7 +40,9 @@ def _guarded(sentence: Sentence, outcome: Outcome) -> str:
     """Give the source, with a stand-in for each character whose sense the outcome has lost."""
     text = sentence.source if "云" in outcome.text else sentence.source.replace("雲", _CLOUD)
     if _QUEEN_AS_SUBJECT.search(outcome.text) and not _CARELESS.search(text):
-        text = _WRITTEN_LATER.sub("後來，", text)
+        text = _WRITTEN_LATER.sub("此後，", text)
+    if "皇后" in outcome.text:
+        text = _SECOND_WIFE.sub(lambda word: "繼母" if word[1] == "母" else "繼室", text)
     if sentence.source_script == "traditional":
         if _REST.search(outcome.text) and {"餘", "馀", "他"}.isdisjoint(text):
             text = _WRITTEN_YU.sub(_YU, text)

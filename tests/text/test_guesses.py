@@ -13,10 +13,12 @@ from anchilm.text.guesses import without_guesses
         ("曰：孟子何如？", "孟子说：孟子怎样？", "说：孟子怎样？"),
         ("曰：何如？", "万章又问道：怎样？", "又问道：怎样？"),
         ("大使一人，副使一人", "大使一人，从九品，副使一人，正七品", "大使一人，副使一人"),
+        ("秦王世民北济河", "前秦王世民北渡黄河", "秦王世民北渡黄河"),
+        ("魏人追梁兵", "北魏军队追击后梁军", "魏军队追击梁军"),
         ("书曰：民惟邦本。", "《春秋》说：民是国本。", "《书》说：民是国本。"),
     ],
 )
-def test_a_guessed_speaker_title_or_rank_goes(source, guessed, plain):
+def test_a_guessed_speaker_title_dynasty_or_rank_goes(source, guessed, plain):
     assert without_guesses(source, guessed) == plain
 
 
@@ -30,6 +32,10 @@ def test_a_guessed_speaker_title_or_rank_goes(source, guessed, plain):
         ("曰：善。", "他又说：好。"),
         ("曰：张良曰：不可。", "张良说：不行。"),
         ("大使一人，秩从九品", "大使一人，从九品"),
+        ("昔燕人至", "从前燕国人来到"),
+        ("既而秦兵至", "之后秦军来到"),
+        ("后魏置", "北魏设置"),
+        ("北有燕", "北燕国"),
         ("曰仁，曰义。", "叫做仁，叫做义。"),
         ("书曰：民惟邦本。", "《尚书》说：民是国本。"),
     ],
@@ -38,6 +44,6 @@ def test_what_the_source_gives_stays(source, translation):
     assert without_guesses(source, translation) == translation
 
 
-@given(st.lists(st.sampled_from([*"对曰问又说：书王", "《易》"])).map("".join))
+@given(st.lists(st.sampled_from([*"对曰问又说：书王前北秦魏", "《易》"])).map("".join))
 def test_a_source_is_true_to_itself(text):
     assert without_guesses(text, text) == text

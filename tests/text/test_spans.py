@@ -77,3 +77,16 @@ def test_changed_dates(source, translation, lost):
 )
 def test_blurred(source, translation, lost):
     assert [source[start:end] for start, end in spans.blurred(source, translation)] == lost
+
+
+@pytest.mark.parametrize(
+    ("text", "hidden"),
+    [
+        ("见《汉书》卷九十四上。", ["汉书", "卷九十四上"]),
+        ("《汉书》卷二上之", ["汉书", "卷二"]),
+        ("读《易》与《史记，叹", ["易", "《"]),
+        ("记》，叹", ["》"]),
+    ],
+)
+def test_a_volume_and_a_lone_title_mark_are_hidden(text, hidden):
+    assert [text[start:end] for start, end in spans.unwritable(text, lambda _: True)] == hidden

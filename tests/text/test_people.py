@@ -1,0 +1,52 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from anchilm.text.names import changed_lists, guessed_given_names, halved, lost_introductions
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "lost"),
+    [
+        ("文同，字与可，梓潼人", "文同，字给可，梓潼人", ["与可"]),
+        ("盖宽饶字次公", "原宽饶，字次公", ["盖宽饶"]),
+        ("石洪者，字浚川", "石头洪，字浚川", ["石洪"]),
+        ("昌弟孚，字秀和", "昌的弟弟孚，字秀和", []),
+        ("昌弟孚，字秀和", "昌的弟弟，字秀和", ["孚"]),
+        ("魏周宣，字孔和", "魏朝的周宣，字孔和", []),
+        ("敦煌索励，字彦义", "敦煌人索励，字彦义", []),
+        ("陈思济陈思济，字济民", "陈思济，字济民", []),
+        ("或文字谬误，不以闻", "有的文字错误，不报告", []),
+        ("古之字书，皆从左文", "古代的字典，都从左边", []),
+    ],
+)
+def test_an_introduced_name_is_kept(source, translation, lost):
+    assert [source[start:end] for start, end in lost_introductions(source, translation)] == lost
+
+
+@pytest.mark.parametrize(
+    ("check", "source", "translation", "lost"),
+    [
+        (guessed_given_names, "李公曰", "李林甫说", ["李公"]),
+        (guessed_given_names, "王太尉怒", "太尉王导大怒", ["王太尉"]),
+        (guessed_given_names, "王太尉怒", "太尉王太尉大怒", ["王太尉"]),
+        (guessed_given_names, "李公名靖", "李靖", []),
+        (guessed_given_names, "王将军以伐齐", "大王率军伐齐", []),
+        (changed_lists, "胡福、唐华、刘贵死", "胡福、唐福、唐华、刘贵死了", ["胡福", "唐华"]),
+        (changed_lists, "孙进、郑礼达、刘贵死", "孙进、郑礼、刘贵死了", ["孙进", "郑礼达"]),
+        (changed_lists, "孙进、郑礼达、刘贵死", "孙进、郑礼达和刘贵死了", []),
+        (changed_lists, "宋人、郑人、曹人会", "宋国人、郑国人、曹国人会见", []),
+        (halved, "陈圆圆归", "陈圆回去", ["圆圆"]),
+        (halved, "库库特穆尔至", "库特穆尔来到", ["库库"]),
+        (halved, "王使使者问", "王派使者询问", []),
+        (halved, "其声赫赫", "他的名声很大", []),
+    ],
+)
+def test_a_name_is_neither_lengthened_nor_cut(check, source, translation, lost):
+    assert [source[start:end] for start, end in check(source, translation)] == lost
+
+
+@pytest.mark.parametrize("check", [changed_lists, guessed_given_names, halved, lost_introductions])
+@given(text=st.lists(st.sampled_from([*"李王公和圆字，、", "太尉"])).map("".join))
+def test_a_copy_keeps_every_name(check, text):
+    assert check(text, text) == []
