@@ -34,7 +34,7 @@ def without_guessed_dynasty(source: str, translation: str) -> str:
     """Leave 秦 as 秦: one sentence does not tell 前秦 from 后秦, or from a prince of 秦."""
 
     def called(name: re.Match[str]) -> str:
-        which, state = name[0]
+        which, state = name[0][0], name[0][1]
         is_bare = state in source and not re.search(f"[前后南北东西元刘萧]{state}", source)
         return state if is_bare and translation.count(which) > source.count(which) else name[0]
 
