@@ -18,7 +18,8 @@ _REDUPLICATED = (
     "好快微轻静细紧满圆厚密隐白空遥迟徐飘恍惚匆茫悠人家世代年月日天夜时事处种件个样步一某等万千"
     "看试问听说笑想见谢王国县州郡府军山城河都侯"
 )
-_CHARACTER_TWICE = re.compile(f"(?![{_REDUPLICATED}])([{HAN}])\\1")
+_TWO_WORDS = "(?<=现)在在|原原[来本有]|学学习|工工程"
+_CHARACTER_TWICE = re.compile(f"(?![{_REDUPLICATED}]|{_TWO_WORDS})([{HAN}])\\1")
 _CLAUSE = re.compile(f"[^{re.escape(PUNCTUATION)}]{{2,}}")  # or an item in a list
 
 
