@@ -42,7 +42,10 @@ def _repeats_number(source: str, output: str) -> bool:
         return True
     written = Counter(number[0] for number in spans.numbers(output))
     twice = [number for number, n in written.items() if n > 1]
-    return any(0 < spans.counts(source)[spans.plain_numerals(n)] < written[n] for n in twice)
+    if not twice:
+        return False
+    own = spans.counts(source)
+    return any(0 < own[spans.plain_numerals(number)] < written[number] for number in twice)
 
 
 def _repeats_clause(source: str, output: str) -> bool:

@@ -44,8 +44,16 @@ def _drops_lead_in(source: str, output: str) -> bool:
 
 
 def garbles_name(source: str, translation: str) -> bool:
+    return _splits_name(source, translation) or _joins_names(source, translation)
+
+
+def _splits_name(source: str, translation: str) -> bool:
     early = _COPIED_EARLY.findall(translation)
-    return any(a + c + b in source and a + b not in source for a, b, c in early) or any(
+    return any(a + c + b in source and a + b not in source for a, b, c in early)
+
+
+def _joins_names(source: str, translation: str) -> bool:
+    return any(
         name[:-1] in source
         and name not in source
         and 0 < source.count(name[-2:]) < translation.count(name[-2:])
