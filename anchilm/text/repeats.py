@@ -11,6 +11,7 @@ _STUTTER = re.compile(r"(.{1,12}?)\1{2}")
 _ECHO = re.compile(r"(.{4,24}?)\1")
 _PARALLEL = re.compile(r"(..).{0,24}\1")  # a source that an echo may be true to
 _DOUBLED_WORD = re.compile(rf"([{HAN}]{{2,3}})、?\1|、([{HAN}])、\2(?![{HAN}])")
+_PAIRED_WITH_ITSELF = re.compile(rf"([{HAN}]{{2,3}})[和与]\1(?![{HAN}])")
 _DOUBLED = re.compile(r"(.{1,3})\1")  # a source such as 世世, which 一代一代 is true to
 # Modern Chinese doubles these: kin, adverbs and verbs, and those that end a name and begin a title.
 _REDUPLICATED = (
@@ -28,6 +29,7 @@ def repeats(source: str, output: str) -> bool:
     return bool(
         (_STUTTER.search(new) and not _STUTTER.search(old))
         or (_DOUBLED_WORD.search(output) and not _DOUBLED.search(old))
+        or any(source.count(word) < 2 for word in _PAIRED_WITH_ITSELF.findall(output))
         or (_ECHO.search(new) and not _PARALLEL.search(old))
         or any(c in old and 2 * c not in old for c in _CHARACTER_TWICE.findall(output))
         or _repeats_clause(source, output)

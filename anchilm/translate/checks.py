@@ -3,9 +3,10 @@
 import re
 
 from anchilm.text import names, rulers, spans
-from anchilm.text.characters import HAN, PAUSES, STOPS, character_pairs
+from anchilm.text.characters import HAN, character_pairs
 from anchilm.text.codec import UNKNOWN
 from anchilm.text.measures import changed_measures
+from anchilm.text.omissions import omits
 from anchilm.text.repeats import repeats
 from anchilm.text.spans import Span
 from anchilm.text.surnames import ANY
@@ -18,7 +19,6 @@ _COPIED_EARLY = re.compile(
 )
 # 孙德邦恭 for 孙德邦: a name runs on into the end of another, 钱邦恭.
 _RUN_ON = re.compile(f"(?=({ANY}[{HAN}]{{3}})(?<!人))")
-_BREAK = re.compile(f"[{PAUSES}{STOPS}]")
 # Whatever the source has of these is behind a placeholder, so the model has made them up.
 _INVENTED = re.compile(f"[0-9A-Za-z０-９□{UNKNOWN}]")
 
@@ -27,20 +27,13 @@ _MISREAD = ("汨罗", "邱")  # names that corpora garble too often for `model.c
 
 
 def is_broken(source: str, output: str) -> bool:
-    """Say whether a model's output for masked text loops, stops far short, or invents."""
+    """Say whether a model's output for masked text loops, falls short, or invents."""
     if not 0.8 * len(source) - 1 <= len(output) <= longest_translation(len(source)):
         return True
     added_titles = {output.count(mark) - source.count(mark) for mark in "《》"}
     if _INVENTED.search(output) or len(added_titles) > 1 or min(added_titles) < 0:
         return True
-    return repeats(source, output) or _drops_lead_in(source, output)
-
-
-def _drops_lead_in(source: str, output: str) -> bool:
-    """Given 注：郑玄曰：, a model writes only one of the two."""
-    if source.count("：") <= max(1, output.count("：")):
-        return False
-    return len(_BREAK.findall(output)) < len(_BREAK.findall(source))
+    return repeats(source, output) or omits(source, output)
 
 
 def garbles_name(source: str, translation: str) -> bool:

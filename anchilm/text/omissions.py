@@ -1,0 +1,24 @@
+"""Tell when a translation leaves out a part of its source."""
+
+import re
+
+from anchilm.text.characters import PAUSES, STOPS, han_only
+
+_CLAUSE = re.compile(f"[^{PAUSES}{STOPS}]+")
+
+
+def omits(source: str, output: str) -> bool:
+    """A translation with fewer clauses than its source may have joined two, or dropped one."""
+    clauses = _CLAUSE.findall(source)
+    if len(_CLAUSE.findall(output)) >= len(clauses):
+        return False
+    # Given 注：郑玄曰：, a model writes only one of the two.
+    if source.count("：") > max(1, output.count("：")):
+        return True
+    return any(_leaves_no_trace(han_only(clause), source, output) for clause in clauses)
+
+
+def _leaves_no_trace(clause: str, source: str, output: str) -> bool:
+    """A clause of a word or two may well be reworded whole, as 须臾 is. A longer one seldom is."""
+    traces = sum(output.count(c) > source.count(c) - clause.count(c) for c in clause)
+    return len(clause) >= 3 and 5 * traces <= len(clause)
