@@ -9,7 +9,12 @@ from anchilm.corpus.habits import CopyCounts
 from anchilm.corpus.surnames import remove_added_surnames
 from anchilm.text import spans
 from anchilm.text.characters import PRIVATE_USE, han_only, is_uncommon
-from anchilm.text.guesses import without_guessed_rank, without_guessed_speaker
+from anchilm.text.guesses import (
+    without_guessed_dynasty,
+    without_guessed_rank,
+    without_guessed_speaker,
+)
+from anchilm.text.omissions import omits
 from anchilm.text.rulers import without_guessed_rulers
 
 _PRIVATE = re.compile(f"[{PRIVATE_USE}]")
@@ -49,6 +54,7 @@ def repair(source: str, target: str, usually_kept: frozenset[str]) -> tuple[str,
         ("ruler's name", without_guessed_rulers),
         ("added speaker", without_guessed_speaker),
         ("added rank", without_guessed_rank),
+        ("added dynasty", without_guessed_dynasty),
         ("misread character", repairs.correct_misreadings),
         ("lost character", lambda s, t: repairs.restore_characters(s, t, usually_kept)),
         ("added surname", remove_added_surnames),
@@ -84,4 +90,6 @@ def fault(source: str, target: str, always_kept: frozenset[str]) -> str | None:
             return "garbled name"
     if not always_kept.isdisjoint(characters - written):
         return "lost character"
+    if len(new) < 1.5 * len(old) and omits(source, target):  # a longer one has reworded it
+        return "lost clause"
     return None
