@@ -14,7 +14,7 @@ from anchilm.translate.faithful import Faithful, Outcome
 
 _YU, _CLOUD, _QUEEN = "\U0003fffb", "\U0003fffc", "\U0003fffd"  # unassigned, in the Han planes
 _SIMPLIFIED = str.maketrans({_YU: "余", _CLOUD: "云", _QUEEN: "后"})
-_WRITTEN_YU = re.compile(f"(?<![{HAN}])余(?=[{HAN}])(?![皆悉並各如同眾人者黨軍兵])")
+_WRITTEN_YU = re.compile(f"(?<![{HAN}])余(?=[{HAN}])(?![皆悉盡俱勿並各如同眾人者黨軍兵])")
 _REST = re.compile("其[余他]|剩[余下]|余下")
 _WRITTEN_QUEEN = re.compile("(?<![而然])后")
 _TRANSLATED_QUEEN = re.compile("(?<![以之然此随最前年日月久])后(?![来面])")
@@ -24,7 +24,8 @@ _WRITTEN_LATER = re.compile(
 )
 _SECOND_WIFE = re.compile("(?<![皇太王])後([母妻])")
 _CARELESS = re.compile("[皇太王]後")  # a conversion that writes the queen as "later"
-_QUEEN_AS_SUBJECT = re.compile(f"(?<![{HAN}])[皇太王]后(?![的妃宫])")
+_CONSORT = re.compile("[皇太王]后")
+_QUEEN_AS_SUBJECT = re.compile(f"(?<![{HAN}]){_CONSORT.pattern}(?![的妃宫])")
 
 
 def translate(faithful: Faithful, sentences: Sequence[Sentence]) -> list[Outcome]:
@@ -39,7 +40,7 @@ def translate(faithful: Faithful, sentences: Sequence[Sentence]) -> list[Outcome
 def _guarded(sentence: Sentence, outcome: Outcome) -> str:
     """Give the source, with a stand-in for each character whose sense the outcome has lost."""
     text = sentence.source if "云" in outcome.text else sentence.source.replace("雲", _CLOUD)
-    if _QUEEN_AS_SUBJECT.search(outcome.text) and not _CARELESS.search(text):
+    if _adds_queen(text, outcome.text):
         text = _WRITTEN_LATER.sub("此後，", text)
     if "皇后" in outcome.text:
         text = _SECOND_WIFE.sub(lambda word: "繼母" if word[1] == "母" else "繼室", text)
@@ -50,3 +51,9 @@ def _guarded(sentence: Sentence, outcome: Outcome) -> str:
         if queens > len(_TRANSLATED_QUEEN.findall(outcome.text)):
             return guarded
     return text
+
+
+def _adds_queen(source: str, translation: str) -> bool:
+    if not _QUEEN_AS_SUBJECT.search(translation) or _CARELESS.search(source):
+        return False
+    return len(_CONSORT.findall(translation)) > source.count("后")

@@ -29,6 +29,7 @@ def sees_queens(text):
         ("後母卒。", "继母卒。"),
         ("後妻生子。", "继室生子。"),
         ("後宮怨，中宮不聽。", "后宫怨，皇后不听。"),
+        ("太后臨朝，後趙遣使。", "太后临朝，后赵遣使。"),
         ("後怒，太後止之。", "皇后怒，太后止之。"),
     ],
 )
@@ -45,7 +46,12 @@ def test_a_queen_that_comes_from_another_word_stays(source, written):
 
 
 @pytest.mark.parametrize(
-    ("source", "expected"), [("余闕守安慶。", "余阙守安庆。"), ("餘衆潰。", "其余众溃。")]
+    ("source", "expected"),
+    [
+        ("余闕守安慶。", "余阙守安庆。"),
+        ("餘衆潰。", "其余众溃。"),
+        ("斬三人，余勿問。", "斩三人，其余勿问。"),
+    ],
 )
 def test_the_surname_yu_is_not_the_rest(source, expected):
     assert translate(source, lambda text: text.replace("余", "其余")) == expected
