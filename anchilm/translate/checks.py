@@ -61,13 +61,19 @@ def missing(source: str, translation: str, model: Model) -> list[Span]:
     lost += changed_measures(source, translation) + names.lost_introductions(source, translation)
     lost += names.guessed_given_names(source, translation) + names.halved(source, translation)
     lost += names.changed_lists(source, translation) + spans.parted_citations(source, translation)
-    copied = model.copied.intersection([*source, *character_pairs(source)])
-    copied |= {name for name in _MISREAD if name in source}
-    for kept in copied | model.copied_in_names.intersection(names.after_surnames(source)):
-        if kept not in translation:
-            lost += [match.span() for match in re.finditer(re.escape(kept), source)]
+    for name in _uncopied(source, translation, model):
+        lost += [match.span() for match in re.finditer(re.escape(name), source)]
     for own, other in _NOT_SIMPLIFIED.items():
         is_lost = source.count(own) > translation.count(own)
         if is_lost and translation.count(other) > source.count(other):
             lost += [match.span() for match in re.finditer(own, source)]
     return lost
+
+
+def _uncopied(source: str, translation: str, model: Model) -> list[str]:
+    copied = model.copied.intersection([*source, *character_pairs(source)])
+    copied |= {name for name in _MISREAD if name in source}
+    copied |= model.copied_in_names.intersection(names.after_surnames(source))
+    lost = {name for name in copied if name not in translation}
+    # With 皝 lost, so is 皝为; but hiding both would hide the verb from the model.
+    return [name for name in lost if len(name) == 1 or lost.isdisjoint(name)]

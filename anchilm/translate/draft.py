@@ -72,11 +72,15 @@ class Draft:
             core = _MARK.sub(lambda _: next(marks), choices[0])
         if sorted(_PLACEHOLDER.findall(core)) != list(PLACEHOLDERS[: len(self.hidden)]):
             return None
-        hidden = dict(zip(PLACEHOLDERS, self.hidden, strict=False))
-        for placeholder in hidden:
+        for placeholder in PLACEHOLDERS[: len(self.hidden)]:
             if f"《{placeholder}》" in self.masked and f"《{placeholder}》" not in core:
                 return None
-        return _PLACEHOLDER.sub(lambda match: hidden[match[0]], core)
+        return self.unmasked(core)
+
+    def unmasked(self, output: str) -> str:
+        """Put back what each placeholder stands for. A made-up one stands for nothing."""
+        hidden = dict(zip(PLACEHOLDERS, self.hidden, strict=False))
+        return _PLACEHOLDER.sub(lambda match: hidden.get(match[0], ""), output)
 
     def whole(self, core: str, output: str = "") -> str:
         """Put the edges back. A model may turn a plain stop into a question or an exclamation."""

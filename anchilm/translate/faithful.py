@@ -93,13 +93,16 @@ class Faithful:
     def _accept(
         self, draft: Draft, output: str, score: float, lost: dict[str, list[Span]]
     ) -> Outcome | None:
-        if not (core := draft.restore(output)):
-            return None
+        core = draft.restore(output)
         # What is lost comes first, since a name that the model cannot write is what breaks it.
-        if missing := checks.missing(draft.core, core, self._model):
+        if missing := checks.missing(draft.core, core or draft.unmasked(output), self._model):
             lost.setdefault(draft.text, missing)
             return None
-        if checks.is_broken(draft.masked, output) or checks.garbles_name(draft.core, core):
+        if (
+            not core
+            or checks.is_broken(draft.masked, output)
+            or checks.garbles_name(draft.core, core)
+        ):
             return None
         core = without_guesses(draft.core, core)
         if guessed_titles(draft.core, core):

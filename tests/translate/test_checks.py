@@ -42,3 +42,9 @@ def test_what_leads_into_a_quotation_is_not_dropped(output, broken):
 def test_a_citation_or_a_misread_name_is_missed(source, translation, lost):
     model = SimpleNamespace(copied=frozenset(), copied_in_names=frozenset())
     assert [source[a:b] for a, b in checks.missing(source, translation, model)] == lost
+
+
+def test_a_lost_character_is_missed_without_its_neighbours():
+    model = SimpleNamespace(copied=frozenset(["皝", "容皝", "皝为"]), copied_in_names=frozenset())
+    assert checks.missing("拜慕容皝为王", "封慕容为王", model) == [(3, 4)]
+    assert checks.missing("拜慕容皝为王", "封慕容皝做王", model) == [(3, 5)]

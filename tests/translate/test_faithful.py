@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from anchilm.text.characters import normalise
 from anchilm.text.codec import RESERVED, SPECIALS, Codec, TextSettings
+from anchilm.text.spans import PLACEHOLDERS
 from anchilm.translate.faithful import Faithful
 from anchilm.translate.model import LONGEST, EncoderDecoder
 from anchilm.translate.runtime import Hypothesis
@@ -133,3 +134,11 @@ def test_a_loop_or_an_early_stop_is_redone_by_clauses(fault):
 def test_what_cannot_be_translated_stands_as_written_and_says_so():
     outcome = translate("王曰善，王守城。", lambda text: "" if "守" in text else modern(text))
     assert (outcome.text, outcome.fallback) == ("王说善，王守城。", True)
+
+
+def test_a_character_that_the_model_makes_a_placeholder_of_is_put_behind_one():
+    def write(text):
+        return modern(text).replace("颎", PLACEHOLDERS[-1]) if text[0] == "高" else "王"
+
+    outcome = translate("高颎曰善。", write)
+    assert (outcome.text, outcome.fallback) == ("高颎说善。", False)
