@@ -9,11 +9,13 @@ _NO_SPEAKER = re.compile("[对答问又]?曰")
 _VERB = "又?(?:回答|[问答])?[说道]?："
 _SPEAKER = re.compile(f"(?!.?{_VERB})[^曰]{{2,3}}?(?=[又回说问答])(?={_VERB})")
 _RANK = re.compile("[，、][正从]?[一二三四五六七八九]品(?=[，。；]|$)")
-# Later historians' names for states that called themselves 秦 or 魏; but not 从前 or 以后.
+# Later historians' names for states that called themselves 秦 or 魏; but not 以后 or 河南.
 _DYNASTY = re.compile(
-    "(?<![从以先之此])前[秦燕赵凉蜀]|(?<![以之此随然其最而年日月久事太皇王])后[秦燕赵凉蜀汉魏梁唐晋周]"
-    "|北[魏齐周汉燕凉宋]|南[齐梁陈唐汉燕凉宋]|东[汉晋魏吴周]|西[汉晋魏秦燕凉周]"
+    "(?<![从以先之此目])前[秦燕赵凉蜀]"
+    "|(?<![以之此随然其最而年日月久事死太皇王])后[秦燕赵凉蜀汉魏梁唐晋周]"
+    "|(?<![河江山陕淮岭湖关辽])(?:北[魏齐周汉燕凉宋]|南[齐梁陈唐汉燕凉宋]|东[汉晋魏吴周]|西[汉晋魏秦燕凉周])"
 )
+_TOLD_APART = re.compile(f"{_DYNASTY.pattern}|元魏|刘宋|萧[齐梁]")
 _CLASSIC = re.compile("[书诗易礼传](?=[曰云称])")
 
 
@@ -35,7 +37,7 @@ def without_guessed_dynasty(source: str, translation: str) -> str:
 
     def called(name: re.Match[str]) -> str:
         which, state = name[0][0], name[0][1]
-        is_bare = state in source and not re.search(f"[前后南北东西元刘萧]{state}", source)
+        is_bare = name[0] not in source and state in _TOLD_APART.sub("", source)
         return state if is_bare and translation.count(which) > source.count(which) else name[0]
 
     return _DYNASTY.sub(called, translation)

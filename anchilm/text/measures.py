@@ -9,7 +9,10 @@ _SAME = str.maketrans("两几岁天", "二数年日")
 _COUNT = "[一二两三四五六七八九十百千万数几]+"
 _MEASURE = re.compile(f"({_COUNT})[余多个]?([{_UNITS}])(?![夫人])")  # 一丈夫 is one man
 _PERIOD = re.compile("(?<![第十百])([一二两三四五六七八九]|十[一二]?)([旬纪])")
-_AGE = re.compile(f"(?<=[寿年龄]){_COUNT}旬|{_COUNT}旬(?=之?[老翁叟妪母父人寿]|[高大]寿|高龄)")
+_AGE = re.compile(
+    f"(?:(?<=[寿年龄])|[寿年龄][已届逾近将且过未满及方甫]{{1,2}}){_COUNT}旬"
+    f"|{_COUNT}旬(?=之?[老翁叟妪母父人寿]|[高大]寿|高龄)"
+)
 _DAYS = re.compile("[十百][余多]?[天日]")
 _LENGTHS = {"旬": 10, "纪": 12}  # in days or in years
 _DIGITS = "一二三四五六七八九"

@@ -9,22 +9,26 @@ from anchilm.text.surnames import ANY, CERTAIN, SURNAME
 
 # A name and a courtesy name, as in 文同，字与可. Words such as 文字 and 三字 introduce nobody.
 _INTRODUCTION = re.compile(
-    f"(?P<head>[{HAN}]{{1,7}}?)者?(?:，|(?<![文书名新小正写识数几一二三四五六七八九十百千万]))"
-    f"字(?![之者也以曰为而不]|[书学]，)(?P<courtesy>[{HAN}]{{1,2}})(?=，|$)"
+    f"(?P<head>[{HAN}]{{1,7}}?)者?(?:，|(?<![其此每某题碑文书名新小正写识数几一二三四五六七八九十百千万]))"
+    f"字(?![之者也以曰为而不画迹皆甚]|[书学]，)(?P<courtesy>[{HAN}]{{1,2}})(?=，|$)"
 )
 # Kin, a title or a dynasty; or else all but the last two characters of a long head.
 _BEFORE_NAME = re.compile(
     f".*[父祖考兄弟子孙生名讳](?=..?$)|.+[王公侯](?=..?$)|(?:{DYNASTY}|吴|.{{2,}})(?=..$)"
 )
+_TITLE = "太[尉傅守保]|丞相|[右中将]军|尚书|侍[郎中御]|司[徒空马]|先生|夫人|大夫"
+# 王 is a king after a state's name, and 陈 or 周 may be a word before 君, 生 or 氏.
 _TITLED = re.compile(
-    f"({CERTAIN}|(?<![{HAN}])王)"
-    "([公君生氏]|太[尉傅守保]|丞相|[右将]军|尚书|侍[郎中御]|司[徒空马]|先生|夫人|大夫)"
+    f"({CERTAIN}|(?<![{HAN}])王|(?<![齐楚燕韩赵魏秦梁吴越晋汉代诸]){ANY}(?=公|{_TITLE}))"
+    f"([公君生氏]|{_TITLE})"
 )
-# Two names or more, each with the 、 that shows where it ends. 宋人、郑人、 are peoples.
-_LIST = re.compile(f"(?<![{HAN}])(?:{ANY}[{HAN}]{{1,2}}(?<![人国州郡县侯公伯王师])、){{2,}}")
+# Two names or more, each with the 、 that shows where it ends. 宋人、秦兵、 are not names.
+_LIST = re.compile(
+    f"(?<![{HAN}])(?:{ANY}[{HAN}]{{1,2}}(?<![人国州郡县地侯公伯王师兵军将卒骑使])、){{2,}}"
+)
 _ITEM = re.compile("[^、]+")
-_AND = "(?:[、，和与及]|以及)"
-_TWICE = re.compile(f"(?![使将有之以为不所相自其者子世人一事日年时处家户往稍])([{HAN}])\\1")
+_AND = "[公王帝侯]?(?:[、，和与及]|以及)"  # 秦穆 may well become 秦穆公
+_TWICE = re.compile(f"({ANY})?(?![使将有之以为不所相自其者子世人一事日年时处家户往稍])([{HAN}])\\2")
 
 
 def lost_introductions(source: str, translation: str) -> list[Span]:
@@ -47,7 +51,8 @@ def guessed_given_names(source: str, translation: str) -> list[Span]:
 
 
 def _is_named(surname: str, source: str, translation: str) -> bool:
-    return not set(re.findall(f"(?<![大君国]){surname}([{HAN}])", translation)).issubset(source)
+    after = re.findall(f"(?<![大君国]){surname}(?![国朝军人的])([{HAN}])", translation)
+    return not set(after).issubset(source)
 
 
 def changed_lists(source: str, translation: str) -> list[Span]:
@@ -60,15 +65,19 @@ def changed_lists(source: str, translation: str) -> list[Span]:
 
 
 def halved(source: str, translation: str) -> list[Span]:
-    """Find each doubled character that a translation writes once: 陈圆 for 陈圆圆."""
-    lost = []
-    for twice in _TWICE.finditer(source):
-        (start, end), once = twice.span(), twice[1]
-        beside = source[max(start - 1, 0) : start] + once, once + source[end : end + 1]
-        is_copied = any(len(han_only(pair)) == 2 and pair in translation for pair in beside)
-        if is_copied and translation.count(once) < source.count(once):
-            lost.append(twice.span())
-    return lost
+    """Find each doubled character that a translation writes once, or parts from its surname."""
+    return [
+        twice.span()
+        for twice in _TWICE.finditer(source)
+        if (twice[0] not in translation if twice[1] else _is_written_once(twice, translation))
+    ]
+
+
+def _is_written_once(twice: re.Match[str], translation: str) -> bool:
+    source, (start, end), once = twice.string, twice.span(), twice[2]
+    beside = source[max(start - 1, 0) : start] + once, once + source[end : end + 1]
+    is_copied = any(len(han_only(pair)) == 2 and pair in translation for pair in beside)
+    return is_copied and translation.count(once) < source.count(once)
 
 
 def after_surnames(text: str) -> list[str]:

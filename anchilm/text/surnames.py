@@ -9,7 +9,7 @@ _ONLY_NAMES = (
 # Not 和, 于, 方, 任 and the like, which are more often words by themselves.
 _ALSO_STATES_OR_WORDS = (
     "王陈赵黄周吴马胡林何高梁郑宋唐韩曹许邓蔡魏田丁江傅钟夏石熊秦薛侯孔史顾严温殷颜鲁邢伍焦柳岳"
-    "虞桓寇檀霍班房狄娄元"
+    "虞桓寇檀霍班房狄娄元毛"
 )
 _DOUBLE = (
     "司马|慕容|宇文|欧阳|诸葛|拓跋|完颜|耶律|尔朱|长孙|公孙|"
