@@ -12,6 +12,7 @@ from anchilm.text.characters import PRIVATE_USE, han_only, is_uncommon
 from anchilm.text.guesses import (
     without_guessed_dynasty,
     without_guessed_rank,
+    without_guessed_reign,
     without_guessed_speaker,
 )
 from anchilm.text.omissions import omits
@@ -54,6 +55,7 @@ def repair(source: str, target: str, usually_kept: frozenset[str]) -> tuple[str,
         ("ruler's name", without_guessed_rulers),
         ("added speaker", without_guessed_speaker),
         ("added rank", without_guessed_rank),
+        ("added reign", without_guessed_reign),
         ("added dynasty", without_guessed_dynasty),
         ("misread character", repairs.correct_misreadings),
         ("lost character", lambda s, t: repairs.restore_characters(s, t, usually_kept)),

@@ -1,9 +1,10 @@
-"""Take out of a translation the names and ranks that only a guess could have put there."""
+"""Take out of a translation the names, reigns and ranks that only a guess could have put there."""
 
 import re
 
 from anchilm.text import spans
-from anchilm.text.rulers import without_guessed_rulers
+from anchilm.text.characters import HAN
+from anchilm.text.rulers import DYNASTY, without_guessed_rulers
 
 _NO_SPEAKER = re.compile("[对答问又]?曰")
 _VERB = "又?(?:回答|[问答])?[说道]?："
@@ -16,6 +17,16 @@ _DYNASTY = re.compile(
     "|(?<![河江山陕淮岭湖关辽])(?:北[魏齐周汉燕凉宋]|南[齐梁陈唐汉燕凉宋]|东[汉晋魏吴周]|西[汉晋魏秦燕凉周])"
 )
 _TOLD_APART = re.compile(f"{_DYNASTY.pattern}|元魏|刘宋|萧[齐梁]")
+_IN_REIGN_NAMES = (
+    "万上业中丰久义乌乐乾云五亨仁仪会保元先光兴册凤凰初功化升历同启和咸唐嗣嘉国圣地垂复大天太如始孝宁"
+    "宅安定宝宣寿封崇常干平广庆应康延建开弘征德徽总意成承拱授政文昌明昭显普景更朔本正武永汉河治泰洪淳清"
+    "灵炎熙熹爵狩玺瑞甘登皇监真君眷祐佑神祥祯福禧禾竟章端符纪绍统绥绪耀至致节衡观视证调象贞赐赤足载辅运"
+    "通道重长阳隆雍露青靖顺鸿麟黄鼎龙龟"
+)
+_REIGN = re.compile(
+    f"(?<![{HAN}])(?:{DYNASTY}[朝代]?)??([{_IN_REIGN_NAMES}]{{2,4}})"
+    "((?:元|[一二三四五六七八九十]+)年)"
+)
 _CLASSIC = re.compile("[书诗易礼传](?=[曰云称])")
 
 
@@ -43,6 +54,16 @@ def without_guessed_dynasty(source: str, translation: str) -> str:
     return _DYNASTY.sub(called, translation)
 
 
+def without_guessed_reign(source: str, translation: str) -> str:
+    """Leave 十三年 as it is: only the chapter tells whether it is of 贞观 or of 万历."""
+
+    def dated(year: re.Match[str]) -> str:
+        is_bare = re.search(f"(?<![{HAN}]){year[2]}", source) and year[1][-2:] not in source
+        return year[2] if is_bare else year[0]
+
+    return _REIGN.sub(dated, translation) if "年" in source else translation
+
+
 def guessed_titles(source: str, translation: str) -> list[spans.Span]:
     """Find the titles with no character from the source: 书 may be 《尚书》, but not 《春秋》."""
     titles = spans.TITLE.finditer(translation)
@@ -50,8 +71,9 @@ def guessed_titles(source: str, translation: str) -> list[spans.Span]:
 
 
 def without_guesses(source: str, translation: str) -> str:
-    """Call rulers, states, speakers, offices and a quoted classic what the source calls them."""
-    translation = without_guessed_dynasty(source, without_guessed_rank(source, translation))
+    """Call rulers, states, years, speakers, offices and a classic what the source calls them."""
+    for without in (without_guessed_rank, without_guessed_reign, without_guessed_dynasty):
+        translation = without(source, translation)
     if len(classics := set(_CLASSIC.findall(source))) == 1:
         guessed = guessed_titles(source, translation)
         translation = spans.replace(translation, guessed, [*classics] * len(guessed))
