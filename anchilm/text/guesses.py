@@ -5,6 +5,7 @@ import re
 from anchilm.text import spans
 from anchilm.text.characters import HAN
 from anchilm.text.rulers import DYNASTY, without_guessed_rulers
+from anchilm.text.surnames import UNMISTAKABLE
 
 _NO_SPEAKER = re.compile("[对答问又]?曰")
 _VERB = "又?(?:回答|[问答])?[说道]?："
@@ -26,6 +27,10 @@ _IN_REIGN_NAMES = (
 _REIGN = re.compile(
     f"(?<![{HAN}])(?:{DYNASTY}[朝代]?)??([{_IN_REIGN_NAMES}]{{2,4}})"
     "((?:元|[一二三四五六七八九十]+)年)"
+)
+# Before a given name, but not before a title: 高后 is 吕后. 东方朔 and 太史慈 begin as words do.
+_SURNAME = re.compile(
+    f"(?:{UNMISTAKABLE}|东方(?=朔)|太史(?=慈))(?![氏家姓后皇太帝王公])(?=([{HAN}]))"
 )
 _CLASSIC = re.compile("[书诗易礼传](?=[曰云称])")
 
@@ -64,6 +69,15 @@ def without_guessed_reign(source: str, translation: str) -> str:
     return _REIGN.sub(dated, translation) if "年" in source else translation
 
 
+def without_guessed_surname(source: str, translation: str) -> str:
+    """Leave 弼 as 弼, who need not be the famous 贺若弼."""
+
+    def kept(surname: re.Match[str]) -> str:
+        return "" if surname[1] in source and set(surname[0]).isdisjoint(source) else surname[0]
+
+    return _SURNAME.sub(kept, translation)
+
+
 def guessed_titles(source: str, translation: str) -> list[spans.Span]:
     """Find the titles with no character from the source: 书 may be 《尚书》, but not 《春秋》."""
     titles = spans.TITLE.finditer(translation)
@@ -71,9 +85,9 @@ def guessed_titles(source: str, translation: str) -> list[spans.Span]:
 
 
 def without_guesses(source: str, translation: str) -> str:
-    """Call rulers, states, years, speakers, offices and a classic what the source calls them."""
-    for without in (without_guessed_rank, without_guessed_reign, without_guessed_dynasty):
-        translation = without(source, translation)
+    """Call people, states, years, offices and a classic what the source calls them."""
+    translation = without_guessed_reign(source, without_guessed_rank(source, translation))
+    translation = without_guessed_surname(source, without_guessed_dynasty(source, translation))
     if len(classics := set(_CLASSIC.findall(source))) == 1:
         guessed = guessed_titles(source, translation)
         translation = spans.replace(translation, guessed, [*classics] * len(guessed))
