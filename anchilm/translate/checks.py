@@ -60,7 +60,8 @@ def missing(source: str, translation: str, model: Model) -> list[Span]:
     lost += spans.blurred(source, translation) + rulers.given_names(source, translation)
     lost += changed_measures(source, translation) + names.lost_introductions(source, translation)
     lost += names.guessed_given_names(source, translation) + names.halved(source, translation)
-    lost += names.changed_lists(source, translation) + spans.parted_citations(source, translation)
+    lost += names.changed_lists(source, translation) + names.changed_rolls(source, translation)
+    lost += spans.parted_citations(source, translation)
     for name in _uncopied(source, translation, model):
         lost += [match.span() for match in re.finditer(re.escape(name), source)]
     for own, other in _NOT_SIMPLIFIED.items():
@@ -71,7 +72,7 @@ def missing(source: str, translation: str, model: Model) -> list[Span]:
 
 
 def _uncopied(source: str, translation: str, model: Model) -> list[str]:
-    copied = model.copied.intersection([*source, *character_pairs(source)])
+    copied = model.copied.intersection([*source, *character_pairs(names.around_posts(source))])
     copied |= {name for name in _MISREAD if name in source}
     copied |= model.copied_in_names.intersection(names.after_surnames(source))
     lost = {name for name in copied if name not in translation}

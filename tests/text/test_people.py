@@ -2,7 +2,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anchilm.text.names import changed_lists, guessed_given_names, halved, lost_introductions
+from anchilm.text.names import (
+    changed_lists,
+    changed_rolls,
+    guessed_given_names,
+    halved,
+    lost_introductions,
+)
 
 
 @pytest.mark.parametrize(
@@ -61,3 +67,20 @@ def test_a_name_is_neither_lengthened_nor_cut(check, source, translation, lost):
 @given(text=st.lists(st.sampled_from([*"李王公和圆字，、", "太尉"])).map("".join))
 def test_a_copy_keeps_every_name(check, text):
     assert check(text, text) == []
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "lost"),
+    [
+        (
+            "李安守蒲，尤景攻陕，施文镇虢",
+            "李安守蒲，尤其景攻陕，施文镇虢",
+            ["李安", "尤景", "施文"],
+        ),
+        ("李安守蒲，尤景攻陕，施文镇虢", "李安驻守蒲，尤景进攻陕，施文镇守虢", []),
+        ("李安守蒲，大兵攻陕，遂进围虢", "李安守蒲，大军攻陕，于是进兵包围虢", []),
+        ("五卒为旅，五旅为师，五师为军", "五个卒是旅，五个旅是师，五个师是军", []),
+    ],
+)
+def test_a_roll_keeps_its_names_whatever_their_surnames(source, translation, lost):
+    assert [source[start:end] for start, end in changed_rolls(source, translation)] == lost

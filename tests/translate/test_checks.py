@@ -48,3 +48,8 @@ def test_a_lost_character_is_missed_without_its_neighbours():
     model = SimpleNamespace(copied=frozenset(["皝", "容皝", "皝为"]), copied_in_names=frozenset())
     assert checks.missing("拜慕容皝为王", "封慕容为王", model) == [(3, 4)]
     assert checks.missing("拜慕容皝为王", "封慕容皝做王", model) == [(3, 5)]
+
+
+def test_a_name_and_its_verb_may_be_parted():
+    model = SimpleNamespace(copied=frozenset(["元攻"]), copied_in_names=frozenset())
+    assert not checks.missing("金彦元攻洛，魏文救陕", "金彦元进攻洛，魏文援救陕", model)
