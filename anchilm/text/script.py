@@ -23,6 +23,7 @@ _ZHI = re.compile(
     f"(?:(?<=[魏文角变])|(?<={CERTAIN})|(?<=[以遣]王))徵(?![兵发召])"
     "|(?<![休咎庶])徵(?=、?羽|[音调字]|对?曰)"
 )
+_EITHER_ZHI = re.compile("[徵徴]")
 _SELECTED = re.compile(".[\ufe00-\ufe0f\U000e0100-\U000e01ef]")  # a selector is for one base alone
 _UNCONVERTIBLE = re.compile("([\0\ud800-\udfff]+)")  # OpenCC works on C strings of UTF-8
 
@@ -58,6 +59,8 @@ def _simplify_character(character: str) -> str:
     if character in _KEPT:
         return character
     standard = character.translate(VARIANTS)
+    if standard in _KEPT:
+        return standard
     simple = "余" if character == "馀" else convert("t2s", standard)
     # A form outside the basic block (顗 to 𫖮) is one that few fonts, and no corpus, have.
     return simple if "\u4e00" <= simple <= "\u9fff" else standard
@@ -74,11 +77,10 @@ def simplify(text: str) -> str:
     simple = text.translate(_SIMPLE)
     if "乾" in simple:
         simple = _DRY.sub("干", simple)
-    simple = _SELECTED.sub(lambda match: text[match.start() : match.end()], simple)
-    if "徵" in text:
-        for match in _ZHI.finditer("徵".join(p.translate(_SIMPLE) for p in text.split("徵"))):
+    if len(parts := _EITHER_ZHI.split(text)) > 1:
+        for match in _ZHI.finditer("徵".join(part.translate(_SIMPLE) for part in parts)):
             simple = f"{simple[: match.start()]}徵{simple[match.end() :]}"
-    return simple
+    return _SELECTED.sub(lambda match: text[match.start() : match.end()], simple)
 
 
 def merge_scripts(text: str) -> str:
