@@ -1,10 +1,10 @@
-"""Find people's names: after a surname, by a title, in a list or a roll, and in a biography."""
+"""Find people's names: after a surname, before a title, in a list, and at a biography's start."""
 
 import re
 
 from anchilm.text.characters import HAN, han_only
 from anchilm.text.rulers import DYNASTY
-from anchilm.text.spans import Span, replace
+from anchilm.text.spans import Span
 from anchilm.text.surnames import ANY, CERTAIN, SURNAME
 
 # A name and a courtesy name, as in 文同，字与可. Words such as 文字 and 三字 introduce nobody.
@@ -28,13 +28,9 @@ _LIST = re.compile(
 )
 _ITEM = re.compile("[^、]+")
 _AND = "[公王帝侯]?(?:[、，和与及]|以及)"  # 秦穆 may well become 秦穆公
-# One clause of a roll, which says who does what: 钱邦恭屯长安，尤远景攻襄阳.
-_POSTED = re.compile(
-    f"(?<![{HAN}])(?:(?![以不之而则乃遂皆并其所者无未亦又欲可能使遣兵军人])[{HAN}]){{2,3}}"
-    f"(?<!太)(?!将军)(?=[守屯镇驻据攻救伐击讨围战出引率将领督为知拜迁][{HAN}])"
+_TWICE = re.compile(
+    f"({CERTAIN}|[陈赵毛])?(?![使将有之以为不所相自其者子世人一事日年时处家户往稍])([{HAN}])\\2"
 )
-_SURNAMED = re.compile(ANY)
-_TWICE = re.compile(f"({ANY})?(?![使将有之以为不所相自其者子世人一事日年时处家户往稍])([{HAN}])\\2")
 
 
 def lost_introductions(source: str, translation: str) -> list[Span]:
@@ -68,22 +64,6 @@ def changed_lists(source: str, translation: str) -> list[Span]:
         if not re.search(names[0].replace("、", _AND), translation):
             lost += [name.span() for name in _ITEM.finditer(source, *names.span())]
     return lost
-
-
-def changed_rolls(source: str, translation: str) -> list[Span]:
-    """Find all the names of a roll that loses one, since a model may lose another next time."""
-    posted = list(_POSTED.finditer(source))
-    if len(posted) < 3 or all(name[0] in translation for name in posted):
-        return []
-    surnames = sum(bool(_SURNAMED.match(name[0])) for name in posted)
-    is_parallel = len({len(name[0]) for name in posted}) == 1
-    return [name.span() for name in posted] if surnames >= (1 if is_parallel else 2) else []
-
-
-def around_posts(text: str) -> str:
-    """Take the verbs out of a roll, where 元攻 in 金彦元攻洛阳 is no part of a name."""
-    verbs = [(name.end(), name.end() + 1) for name in _POSTED.finditer(text)]
-    return replace(text, verbs, "，" * len(verbs)) if len(verbs) > 1 else text
 
 
 def halved(source: str, translation: str) -> list[Span]:

@@ -2,7 +2,7 @@
 
 import re
 
-from anchilm.text import names, rulers, spans
+from anchilm.text import names, rolls, rulers, spans
 from anchilm.text.characters import HAN, character_pairs
 from anchilm.text.codec import UNKNOWN
 from anchilm.text.measures import changed_measures
@@ -60,7 +60,7 @@ def missing(source: str, translation: str, model: Model) -> list[Span]:
     lost += spans.blurred(source, translation) + rulers.given_names(source, translation)
     lost += changed_measures(source, translation) + names.lost_introductions(source, translation)
     lost += names.guessed_given_names(source, translation) + names.halved(source, translation)
-    lost += names.changed_lists(source, translation) + names.changed_rolls(source, translation)
+    lost += names.changed_lists(source, translation) + rolls.changed_rolls(source, translation)
     lost += spans.parted_citations(source, translation)
     for name in _uncopied(source, translation, model):
         lost += [match.span() for match in re.finditer(re.escape(name), source)]
@@ -72,7 +72,7 @@ def missing(source: str, translation: str, model: Model) -> list[Span]:
 
 
 def _uncopied(source: str, translation: str, model: Model) -> list[str]:
-    copied = model.copied.intersection([*source, *character_pairs(names.around_posts(source))])
+    copied = model.copied.intersection([*source, *character_pairs(rolls.without_verbs(source))])
     copied |= {name for name in _MISREAD if name in source}
     copied |= model.copied_in_names.intersection(names.after_surnames(source))
     lost = {name for name in copied if name not in translation}

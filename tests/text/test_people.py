@@ -2,13 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anchilm.text.names import (
-    changed_lists,
-    changed_rolls,
-    guessed_given_names,
-    halved,
-    lost_introductions,
-)
+from anchilm.text.names import changed_lists, guessed_given_names, halved, lost_introductions
+from anchilm.text.rolls import changed_rolls
 
 
 @pytest.mark.parametrize(
@@ -56,6 +51,7 @@ def test_an_introduced_name_is_kept(source, translation, lost):
         (halved, "妓有苏小小者", "有个歌妓叫苏氏", ["苏小小"]),
         (halved, "库库特穆尔至", "库特穆尔来到", ["库库"]),
         (halved, "王使使者问", "王派使者询问", []),
+        (halved, "汝何迟迟不来", "你为什么迟迟不来", []),
         (halved, "其声赫赫", "他的名声很大", []),
     ],
 )
@@ -79,6 +75,16 @@ def test_a_copy_keeps_every_name(check, text):
         ),
         ("李安守蒲，尤景攻陕，施文镇虢", "李安驻守蒲，尤景进攻陕，施文镇守虢", []),
         ("李安守蒲，大兵攻陕，遂进围虢", "李安守蒲，大军攻陕，于是进兵包围虢", []),
+        ("尤安入蒲，喻文奔陕", "尤安进入蒲，劝说文逃到陕", ["尤安", "喻文"]),
+        ("李安守蒲，朱文屯陕", "李安守蒲，朱文驻守蒲，朱文驻守陕", ["李安", "朱文"]),
+        ("李\ue123守蒲，尤景攻陕", "李\ue123守蒲，尤其景攻陕", ["李\ue123", "尤景"]),
+        ("李安为将，朱文为副，帅师讨蛮", "李安任将，朱文任副将，率军讨伐蛮人", []),
+        ("崔湜罢为丞，张锡为守，李安为令", "崔湜被罢免为丞，张锡任守，李安任令", []),
+        (
+            "尤安赴洛阳，李文还长安，朱景克邺城",
+            "尤其安去洛阳，李文回长安，朱景攻克邺城",
+            ["尤安", "李文", "朱景"],
+        ),
         ("五卒为旅，五旅为师，五师为军", "五个卒是旅，五个旅是师，五个师是军", []),
     ],
 )
