@@ -3,7 +3,6 @@
 import re
 
 from anchilm.text import spans
-from anchilm.text.characters import HAN
 from anchilm.text.rulers import DYNASTY, without_guessed_rulers
 from anchilm.text.surnames import UNMISTAKABLE
 
@@ -25,13 +24,11 @@ _IN_REIGN_NAMES = (
     "通道重长阳隆雍露青靖顺鸿麟黄鼎龙龟"
 )
 _REIGN = re.compile(
-    f"(?<![{HAN}])(?:{DYNASTY}[朝代]?)??([{_IN_REIGN_NAMES}]{{2,4}})"
+    rf"\b(?:{DYNASTY}[朝代]?)??([{_IN_REIGN_NAMES}]{{2,4}})"
     "((?:元|[一二三四五六七八九十]+)年)"
 )
 # Before a given name, but not before a title: 高后 is 吕后. 东方朔 and 太史慈 begin as words do.
-_SURNAME = re.compile(
-    f"(?:{UNMISTAKABLE}|东方(?=朔)|太史(?=慈))(?![氏家姓后皇太帝王公])(?=([{HAN}]))"
-)
+_SURNAME = re.compile(rf"(?:{UNMISTAKABLE}|东方(?=朔)|太史(?=慈))(?![氏家姓后皇太帝王公])(?=(\w))")
 _CLASSIC = re.compile("[书诗易礼传](?=[曰云称])")
 
 
@@ -63,7 +60,7 @@ def without_guessed_reign(source: str, translation: str) -> str:
     """Leave 十三年 as it is: only the chapter tells whether it is of 贞观 or of 万历."""
 
     def dated(year: re.Match[str]) -> str:
-        is_bare = re.search(f"(?<![{HAN}]){year[2]}", source) and year[1][-2:] not in source
+        is_bare = re.search(rf"\b{year[2]}", source) and year[1][-2:] not in source
         return year[2] if is_bare else year[0]
 
     return _REIGN.sub(dated, translation) if "年" in source else translation

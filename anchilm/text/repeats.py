@@ -11,7 +11,7 @@ _STUTTER = re.compile(r"(.{1,12}?)\1{2}")
 _ECHO = re.compile(r"(.{4,24}?)\1")
 _PARALLEL = re.compile(r"(..).{0,24}\1")  # a source that an echo may be true to
 _DOUBLED_WORD = re.compile(rf"([{HAN}]{{2,3}})、?\1|、([{HAN}])、\2(?![{HAN}])")
-_PAIRED_WITH_ITSELF = re.compile(rf"([{HAN}]{{2,3}})[和与]\1(?![{HAN}])")
+_PAIRED_WITH_ITSELF = re.compile(r"(\w{2,3})[和与]\1\b")
 _DOUBLED = re.compile(r"(.{1,3})\1")  # a source such as 世世, which 一代一代 is true to
 # Modern Chinese doubles these: kin, adverbs and verbs, and those that end a name and begin a title.
 _REDUPLICATED = (

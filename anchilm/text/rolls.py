@@ -2,15 +2,16 @@
 
 import re
 
-from anchilm.text.characters import HAN, PRIVATE_USE
+from anchilm.text.characters import PRIVATE_USE
 from anchilm.text.spans import Span, replace
 from anchilm.text.surnames import POSSIBLE
 
-_IN_NAME = f"(?![以不之而则乃遂皆并其所者无未亦又欲可能使遣罢复兵军师人])[{HAN}{PRIVATE_USE}□]"
+# Here \w stands for a Han character, whose ranges take a millisecond to compile at each use.
+_IN_NAME = rf"(?![以不之而则乃遂皆并其所者无未亦又欲可能使遣罢复兵军师人])[\w{PRIVATE_USE}□]"
 _VERB = "[守屯镇驻据保戍居攻取救伐击讨围战出入奔徙引率将领督为知拜迁]"
-_NAME = f"(?<![{HAN}])(?={POSSIBLE})(?:{_IN_NAME}){{2,3}}"
-_BEFORE_VERB = re.compile(f"{_NAME}(?<!太)(?!将军)(?={_VERB}[{HAN}])")
-_BEFORE_THREE = re.compile(f"{_NAME}(?=[{HAN}]{{3}}(?![{HAN}]))")  # any verb, and a place
+_NAME = rf"(?<!\w)(?={POSSIBLE})(?:{_IN_NAME}){{2,3}}"
+_BEFORE_VERB = re.compile(rf"{_NAME}(?<!太)(?!将军)(?={_VERB}\w)")
+_BEFORE_THREE = re.compile(rf"{_NAME}(?=\w{{3}}\b)")  # any verb, and a place
 
 
 def _names(text: str) -> list[Span]:

@@ -28,10 +28,10 @@ TITLE = re.compile("《((?:[^《》]|《[^《》]{1,20}》){1,40})》")
 _CHAPTER = re.compile(f"(?<=〈)[{HAN}]{{1,10}}(?=〉)")  # longer text in these marks is a note
 _TITLE_MARK = re.compile(f"{TITLE.pattern}|(?P<lone>[《》])")
 _DIGITS = "一二两三四五六七八九"
-_NTH = f"[第之]?[{_DIGITS}十廿卅百千〇]+(?:[上中下](?=[云曰载至]|[^{HAN}]|$))?"
+_NTH = rf"[第之]?[{_DIGITS}十廿卅百千〇]+(?:[上中下](?=[云曰载至]|\b))?"
 # After a title, or as the subject of a citation; elsewhere 卷 may be "to roll up".
 _VOLUME = re.compile(
-    f"(?:{TITLE.pattern}|(?<![{HAN}])(?=卷{_NTH}(?:[云曰载有至]|[^{HAN}]|$)))"
+    rf"(?:{TITLE.pattern}|\b(?=卷{_NTH}(?:[云曰载有至]|\b)))"
     f"(卷{_NTH}(?:[、至]卷{_NTH})*)"
 )
 _NUMERALS = re.compile(
