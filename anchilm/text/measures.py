@@ -9,6 +9,7 @@ _SAME = str.maketrans("两几岁天", "二数年日")
 _COUNT = "[一二两三四五六七八九十百千万数几]+"
 _MEASURE = re.compile(f"({_COUNT})[余多个]?([{_UNITS}])(?![夫人])")  # 一丈夫 is one man
 _PERIOD = re.compile("(?<![第十百])([一二两三四五六七八九]|十[一二]?)([旬纪])")
+# 年已八旬 is an age, but 今年已三旬 and 三年已三旬 count days.
 _REACHING = "(?<![今去是明其次元一二三四五六七八九十])[寿年龄][已届逾近将且过未满及方甫]{1,2}"
 _AGE = re.compile(
     f"(?:(?<=[寿年龄])|{_REACHING}){_COUNT}旬|{_COUNT}旬(?=之?[老翁叟妪母父人寿]|[高大]寿|高龄)"

@@ -20,5 +20,7 @@ def omits(source: str, output: str) -> bool:
 
 def _leaves_no_trace(clause: str, source: str, output: str) -> bool:
     """A clause of a word or two may well be reworded whole, as 须臾 is. A longer one seldom is."""
+    if len(clause) < 3:
+        return False
     traces = sum(output.count(c) > source.count(c) - clause.count(c) for c in clause)
-    return len(clause) >= 3 and 5 * traces <= len(clause)
+    return 5 * traces <= len(clause)

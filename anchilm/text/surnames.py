@@ -17,7 +17,7 @@ _COMPOUND = (
 # With these the list is nearly whole, but only their place in a roll tells them from words.
 _RARER = (
     "钱卫尤施华金戚喻柏水章云奚郎昌苗凤花方任鲍费廉岑雷汤滕毕邬安常乐于时皮齐康余卜平和穆向叶白龙万武"
-    "戴毛莫洪文牛易盛包符祝甘梅关童路席管尚翁单纪项屈辛虢凌景柯蒲成牟阳欧甄米贝臧茅麻季娄危柴蓝闵解"
+    "戴莫洪文牛易盛包符祝甘梅关童路席管尚翁单纪项屈辛虢凌景柯蒲成牟阳欧甄米贝臧茅麻季危柴蓝闵解"
 )
 
 ANY = f"(?:{_COMPOUND}|[{_NEVER_WORDS}{_SELDOM_WORDS}{_ALSO_STATES_OR_WORDS}])"
