@@ -6,13 +6,16 @@ from anchilm.text import spans
 
 _UNITS = "仞寻丈尺寸里步斛斗升石钟釜钧镒斤铢顷亩匹端年岁月日天"
 _SAME = str.maketrans("两几岁天", "二数年日")
-_COUNT = "[一二两三四五六七八九十百千万数几]+"
+_NUMERAL = "[一二两三四五六七八九十百千万数几]"
+_COUNT = f"(?<!{_NUMERAL}){_NUMERAL}+"
 _MEASURE = re.compile(f"({_COUNT})[余多个]?([{_UNITS}])(?![夫人])")  # 一丈夫 is one man
 _PERIOD = re.compile("(?<![第十百])([一二两三四五六七八九]|十[一二]?)([旬纪])")
 # 年已八旬 is an age, but 今年已三旬 and 三年已三旬 count days.
-_REACHING = "(?<![今去是明其次元一二三四五六七八九十])[寿年龄][已届逾近将且过未满及方甫]{1,2}"
+_NEARLY = "[已届逾近将且过未满及方甫]{1,2}"
+_REACHING = f"(?<![今去是明其次元一二三四五六七八九十])[寿年龄]{_NEARLY}"
 _AGE = re.compile(
     f"(?:(?<=[寿年龄])|{_REACHING}){_COUNT}旬|{_COUNT}旬(?=之?[老翁叟妪母父人寿]|[高大]寿|高龄)"
+    rf"|(?:年{_NEARLY}|(?<=[父母亲臣])(?:{_NEARLY})?)[六七八九]旬\b"  # 臣今年已八旬, 母八旬
 )
 _DAYS = re.compile("[十百][余多]?[天日]")
 _LENGTHS = {"旬": 10, "纪": 12}  # in days or in years

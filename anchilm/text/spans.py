@@ -43,6 +43,8 @@ _NUMERALS = re.compile(
 _ABOUT = re.compile("[余多许几]|[^，。]{0,2}(?:有[余奇]|以上|左右)")
 DIGIT = re.compile("[三四五六七八九]")  # 一 and 二 also stand for "a" and "both"
 _NOT_NUMBERS = re.compile(f"[{_DIGITS}]+|[十百千万亿〇]两?|万一|万万|万千|百一|一十")
+# 三百五 is 350 to today's reader, so 三百有五 needs its 有 or a 零.
+_ODD_UNITS = re.compile(f"(?<=[百千万])[有又零单][{_DIGITS}]$")
 _PLAIN_NUMERALS = str.maketrans(
     dict(zip("壹贰叁肆伍陆柒捌玖拾佰仟两", "一二三四五六七八九十百千二", strict=True))
     | {
@@ -77,9 +79,16 @@ def changed_numbers(source: str, translation: str) -> list[Span]:
     wanted = [(number.span(), plain_numerals(number[0])) for number in numbers(source)]
     lacking = Counter(plain for _, plain in wanted) - counts(translation)
     lost = [span for span, plain in wanted if plain in lacking]
+    if odd := _with_odd_units(source):
+        kept = set(_with_odd_units(translation).values())
+        lost += [span for span, plain in odd.items() if plain not in kept and span not in lost]
     if any(digit not in source for digit in DIGIT.findall(translation)):
         lost += [digit.span() for digit in DIGIT.finditer(source) if digit[0] not in translation]
     return lost
+
+
+def _with_odd_units(text: str) -> dict[Span, str]:
+    return {n.span(): plain_numerals(n[0]) for n in numbers(text) if _ODD_UNITS.search(n[0])}
 
 
 def blurred(source: str, translation: str) -> list[Span]:
