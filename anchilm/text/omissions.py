@@ -12,10 +12,16 @@ def omits(source: str, output: str) -> bool:
     clauses = _CLAUSE.findall(source)
     if len(_CLAUSE.findall(output)) >= len(clauses):
         return False
-    # Given 注：郑玄曰：, a model writes only one of the two.
+    # Given 本注曰：郑玄曰：, a model writes only one of the two.
     if source.count("：") > max(1, output.count("：")):
         return True
     return any(_leaves_no_trace(han_only(clause), source, output) for clause in clauses)
+
+
+def miscounts_refrain(source: str, output: str) -> bool:
+    """A model loses count where half of the clauses are copies, and each passes for another."""
+    clauses = _CLAUSE.findall(source)
+    return 2 * len(set(clauses)) <= len(clauses) != len(_CLAUSE.findall(output))
 
 
 def _leaves_no_trace(clause: str, source: str, output: str) -> bool:

@@ -7,7 +7,7 @@ from collections import Counter
 from anchilm.text import spans
 from anchilm.text.characters import HAN, PUNCTUATION, han_only
 
-_STUTTER = re.compile(r"(.{1,12}?)\1{2}")
+_STUTTER = re.compile(r"(.{1,12}?)\1{2,}")
 _ECHO = re.compile(r"(.{4,24}?)\1")
 _PARALLEL = re.compile(r"(..).{0,24}\1")  # a source that an echo may be true to
 _DOUBLED_WORD = re.compile(rf"([{HAN}]{{2,3}})、?\1|、([{HAN}])、\2(?![{HAN}])")
@@ -27,7 +27,7 @@ _CLAUSE = re.compile(f"[^{re.escape(PUNCTUATION)}]{{2,}}")  # or an item in a li
 def repeats(source: str, output: str) -> bool:
     old, new = han_only(source), han_only(output)
     return bool(
-        (_STUTTER.search(new) and not _STUTTER.search(old))
+        ((stutter := _longest_stutter(new)) and stutter > _longest_stutter(old))
         or (_DOUBLED_WORD.search(output) and not _DOUBLED.search(old))
         or any(source.count(word) < 2 for word in _PAIRED_WITH_ITSELF.findall(output))
         or (_ECHO.search(new) and not _PARALLEL.search(old))
@@ -35,6 +35,10 @@ def repeats(source: str, output: str) -> bool:
         or _repeats_clause(source, output)
         or _repeats_number(source, output)
     )
+
+
+def _longest_stutter(text: str) -> int:
+    return max((len(run[0]) // len(run[1]) for run in _STUTTER.finditer(text)), default=0)
 
 
 def _repeats_number(source: str, output: str) -> bool:

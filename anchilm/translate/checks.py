@@ -6,7 +6,7 @@ from anchilm.text import names, rolls, rulers, spans
 from anchilm.text.characters import HAN, character_pairs
 from anchilm.text.codec import UNKNOWN
 from anchilm.text.measures import changed_measures
-from anchilm.text.omissions import omits
+from anchilm.text.omissions import miscounts_refrain, omits
 from anchilm.text.repeats import repeats
 from anchilm.text.spans import Span
 from anchilm.text.surnames import ANY
@@ -23,7 +23,11 @@ _RUN_ON = re.compile(f"(?=({ANY}[{HAN}]{{3}})(?<!人))")
 _INVENTED = re.compile(f"[0-9A-Za-z０-９□{UNKNOWN}]")
 
 _NOT_SIMPLIFIED = {"乾": "干", "徵": "征"}  # a model has seen corpora that simplify these blindly
-_MISREAD = ("汨罗", "邱")  # names that corpora garble too often for `model.copied` to list them
+_MISREAD = (
+    "汨罗",
+    "邱",
+    "子子孙孙",
+)  # corpora vary these too often for `model.copied` to list them
 
 
 def is_broken(source: str, output: str) -> bool:
@@ -33,7 +37,7 @@ def is_broken(source: str, output: str) -> bool:
     added_titles = {output.count(mark) - source.count(mark) for mark in "《》"}
     if _INVENTED.search(output) or len(added_titles) > 1 or min(added_titles) < 0:
         return True
-    return repeats(source, output) or omits(source, output)
+    return repeats(source, output) or omits(source, output) or miscounts_refrain(source, output)
 
 
 def garbles_name(source: str, translation: str) -> bool:

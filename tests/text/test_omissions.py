@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from anchilm.text.omissions import omits
+from anchilm.text.omissions import miscounts_refrain, omits
 
 
 @pytest.mark.parametrize(
@@ -26,3 +26,16 @@ def test_a_clause_is_omitted_only_if_it_leaves_neither_a_trace_nor_a_clause(
 @given(st.text("王司马令丞，、。"))
 def test_joining_clauses_omits_nothing(text):
     assert not omits(text, text.replace("，", ""))
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "miscounted"),
+    [
+        ("不可，不可，不可！", "不行，不行，不可以，不可以！", True),
+        ("来，来，来，来。", "来了，来了。", True),
+        ("不可，不可，不可！", "不行，不行，不可以！", False),
+        ("丞三人，令一人，丞三人。", "丞三人，令一人，另外，丞三人。", False),
+    ],
+)
+def test_a_refrain_keeps_its_count(source, output, miscounted):
+    assert miscounts_refrain(source, output) == miscounted
