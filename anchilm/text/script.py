@@ -80,7 +80,12 @@ def simplify(text: str) -> str:
     if len(parts := _EITHER_ZHI.split(text)) > 1:
         for match in _ZHI.finditer("徵".join(part.translate(_SIMPLE) for part in parts)):
             simple = f"{simple[: match.start()]}徵{simple[match.end() :]}"
-    return _SELECTED.sub(lambda match: text[match.start() : match.end()], simple)
+    return with_selected(simple, text)
+
+
+def with_selected(converted: str, text: str) -> str:
+    """Undo the conversion of each character that has a variation selector."""
+    return _SELECTED.sub(lambda match: text[match.start() : match.end()], converted)
 
 
 def merge_scripts(text: str) -> str:

@@ -3,8 +3,8 @@
 import functools
 import re
 
-from anchilm.text.characters import HAN
-from anchilm.text.script import Script, convert, simplify, traditional
+from anchilm.text.characters import HAN, TO_CURLY
+from anchilm.text.script import Script, convert, simplify, traditional, with_selected
 from anchilm.text.surnames import SURNAME
 from anchilm.text.variants import VARIANTS
 
@@ -16,6 +16,7 @@ _OWN_IN_SIMPLIFIED = re.compile(
     r"|后(?=[土羿稷妃])|云(?=[：云])"
     r"|(?<![表这那哪梦心家宫城山夜眼手怀风雨水口屋村云花镜林雾阵营园院寺房肚腹袖影光声色])"
     r"里(?![面头边外])"
+    r"|(?<=[“‘])[余后云里干](?=[”’])"
     # And these it takes for 範, 鹹 and 鬥.
     r"|(?<![模规典示洪师风防轨懿垂遗仪就])范(?![围例畴式本])|咸(?![味水菜鱼淡盐])"
     r"|(?<=[一二三四五六七八九十百数升每北南])斗(?![争士志])"
@@ -23,6 +24,7 @@ _OWN_IN_SIMPLIFIED = re.compile(
     r"|干(?=[宝木崖])|(?<=[段纥达狄突])干|丑(?=[父奴])|郁(?=久闾)"
     r"|(?<=幼)冲|冲(?=[帝幼])"
 )
+_CITED = re.compile("(?<=[“‘]).(?=[”’])")
 _RUSHING = ("突", "击", "锋", "阵", "车")  # 冲 before these is 衝, even after a surname
 # Modern Chinese has no preposition 於 in these places, so this is the surname.
 _YU = re.compile(
@@ -39,8 +41,10 @@ def _only_simplified(character: str) -> bool:
 def traditional_like(translation: str, source: str, source_script: Script) -> str:
     """Convert a translation, keeping the source's own 后, 余, 云 or 里.
 
-    A character counts as taken from the source where it has the same neighbour in both.
+    A character counts as taken from the source where it has the same neighbour in both. Words that
+    are cited in quotation marks are matched in order.
     """
+    source = source.translate(TO_CURLY)
     simple = simplify(source)
     result = list(convert("s2tw", translation))  # today's forms: 為 and 眾, not 爲 and 衆
     if source_script == "simplified":
@@ -66,7 +70,11 @@ def traditional_like(translation: str, source: str, source_script: Script) -> st
         if character in telling:
             found = (forms.get(context, ()) for context in _contexts(translation, i))
             result[i] = next((min(form) for form in found if len(form) == 1), result[i])
-    return "".join(result)
+    cited, written_cited = ([m.start() for m in _CITED.finditer(t)] for t in (simple, translation))
+    if [simple[i] for i in cited] == [translation[i] for i in written_cited]:
+        for i, place in zip(cited, written_cited, strict=True):
+            result[place] = own[i] if i in places else result[place]
+    return with_selected("".join(result), translation)
 
 
 def _contexts(text: str, i: int) -> list[tuple[int, str]]:

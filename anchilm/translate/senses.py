@@ -9,18 +9,20 @@ import re
 from collections.abc import Sequence
 
 from anchilm.sentence import Sentence
-from anchilm.text.characters import HAN, normalise
+from anchilm.text.characters import HAN, SELECTORS, normalise
 from anchilm.translate.faithful import Faithful, Outcome
 
 _YU, _CLOUD, _QUEEN = "\U0003fffb", "\U0003fffc", "\U0003fffd"  # unassigned, in the Han planes
 _SIMPLIFIED = str.maketrans({_YU: "余", _CLOUD: "云", _QUEEN: "后"})
+_WRITTEN_CLOUD = re.compile(f"雲(?![{SELECTORS}])")  # with a selector, it is hidden already
 _WRITTEN_YU = re.compile(f"(?<![{HAN}])余(?=[{HAN}])(?![皆悉盡俱勿並各如同眾人者黨軍兵])")
 _REST = re.compile("其[余他]|剩[余下]|余下")
 _WRITTEN_QUEEN = re.compile("(?<![而然])后")
 _TRANSLATED_QUEEN = re.compile("(?<![以之然此随最前年日月久])后(?![来面])")
 # Before a length of time, or in a word such as 後宮, no model takes it for the queen.
 _WRITTEN_LATER = re.compile(
-    f"(?<![{HAN}])後(?![一二三四五六七八九十百數旬]+[餘余]?[年歲月日]|[宮庭苑軍世人主者來漢魏周唐母妻])，?"
+    f"(?<![{HAN}])後(?![一二三四五六七八九十百數旬]+[餘余]?[年歲月日]|[宮庭苑軍世人主者來漢魏周唐母妻])"
+    f"(?![{SELECTORS}])，?"
 )
 _SECOND_WIFE = re.compile("(?<![皇太王])後([母妻])")
 _CARELESS = re.compile("[皇太王]後")  # a conversion that writes the queen as "later"
@@ -39,13 +41,13 @@ def translate(faithful: Faithful, sentences: Sequence[Sentence]) -> list[Outcome
 
 def _guarded(sentence: Sentence, outcome: Outcome) -> str:
     """Give the source, with a stand-in for each character whose sense the outcome has lost."""
-    text = sentence.source if "云" in outcome.text else sentence.source.replace("雲", _CLOUD)
+    text = sentence.source if "云" in outcome.text else _WRITTEN_CLOUD.sub(_CLOUD, sentence.source)
     if _adds_queen(text, outcome.text):
         text = _WRITTEN_LATER.sub("此後，", text)
     if "皇后" in outcome.text:
         text = _SECOND_WIFE.sub(lambda word: "繼母" if word[1] == "母" else "繼室", text)
     if sentence.source_script == "traditional":
-        if _REST.search(outcome.text) and {"餘", "馀", "他"}.isdisjoint(text):
+        if len(_REST.findall(outcome.text)) > sum(map(text.count, "餘馀他")):
             text = _WRITTEN_YU.sub(_YU, text)
         guarded, queens = _WRITTEN_QUEEN.subn(_QUEEN, text)
         if queens > len(_TRANSLATED_QUEEN.findall(outcome.text)):

@@ -49,9 +49,14 @@ def test_a_queen_that_comes_from_another_word_stays(source, written):
     ("source", "expected"),
     [
         ("余闕守安慶。", "余阙守安庆。"),
+        ("余深為相，餘皆罷。", "余深为相，其余皆罢。"),
         ("餘衆潰。", "其余众溃。"),
         ("斬三人，余勿問。", "斩三人，其余勿问。"),
     ],
 )
 def test_the_surname_yu_is_not_the_rest(source, expected):
     assert translate(source, lambda text: text.replace("余", "其余")) == expected
+
+
+def test_a_cloud_with_a_variation_selector_keeps_its_base():
+    assert translate("雲\U000e0100長守城。", str) == "雲\U000e0100长守城。"
