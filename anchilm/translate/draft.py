@@ -11,15 +11,17 @@ _NARROW_MARKS = "\"'()[]"
 _MARKS = re.escape(OPENERS + CLOSERS + _NARROW_MARKS)
 _MARK = re.compile(f"[{_MARKS}]")
 _NUMERALS = "一二三四五六七八九十百"
-# What a model need not see: marks at the edges, and a paragraph's number.
+# What a model need not see: marks at the edges, a paragraph's number, and a commentary's label.
 _LEAD = re.compile(
-    rf"(?:\d+(?:\.\d+)+|\d+[.、)）]|[{_NUMERALS}]+、(?![{_NUMERALS}][月日年]))?"
+    rf"(?:\d+(?:\.\d+)+|\d+[.、)）]|[{_NUMERALS}]+、(?![{_NUMERALS}][月日年])"
+    "|(?:[注疏笺按案]|集解|索隐|正义)：)?"
     rf"[{STOPS}{PAUSES}{re.escape(OPENERS + CLOSERS)}\"' ]*"
 )
 _TRAIL = OPENERS + CLOSERS + "\"' "
 # A character or two in quotation marks, unless they are speech, are a word that is being discussed.
-_CITED = re.compile(f"(?<!：)[“‘]([{HAN}]{{1,2}})[”’]")
+_CITED = re.compile(f'(?<!：)[“‘"]([{HAN}]{{1,2}})[”’"]')
 _PLACEHOLDER = re.compile(f"[{PLACEHOLDERS}]")
+_EARLY_COLON = re.compile(f"：(?=[{PLACEHOLDERS}](?:：|。?$))")  # 说：①： for 曰①：
 
 
 class Draft:
@@ -39,7 +41,7 @@ class Draft:
         self.ending = body[len(self.core) :].replace(" ", "")
         found = spans.unwritable(self.core, knows)
         wanted = [span for span in found if self.core[slice(*span)].strip(_NARROW_MARKS + " ")]
-        cited = (match.span(1) for match in _CITED.finditer(text))
+        cited = (match.span(1) for match in _CITED.finditer(text) if _opens(match))
         wanted += [(start - len(self.lead), end - len(self.lead)) for start, end in cited]
         self.spans = spans.merge([*map(self._with_brackets, wanted), *also])
         self.hidden = [self.core[start:end] for start, end in self.spans]
@@ -51,7 +53,8 @@ class Draft:
 
     def _with_brackets(self, span: Span) -> Span:
         start, end = span
-        enclosed = start and self.core[start - 1] in OPENERS and self.core[end : end + 1] in CLOSERS
+        before, after = self.core[start - 1 : start], self.core[end : end + 1]
+        enclosed = start and ((before in OPENERS and after in CLOSERS) or before == after == '"')
         return (start - 1, end + 1) if enclosed and end < len(self.core) else span
 
     def restore(self, output: str) -> str | None:
@@ -75,6 +78,8 @@ class Draft:
         for placeholder in PLACEHOLDERS[: len(self.hidden)]:
             if f"《{placeholder}》" in self.masked and f"《{placeholder}》" not in core:
                 return None
+        if not _EARLY_COLON.search(self.masked):
+            core = _EARLY_COLON.sub("", core)
         return self.unmasked(core)
 
     def unmasked(self, output: str) -> str:
@@ -90,9 +95,14 @@ class Draft:
 
 
 def _plain_mark(match: re.Match[str]) -> str:
-    mark, text = match[0], match.string
+    return "“" if _opens(match) else "”"
+
+
+def _opens(match: re.Match[str]) -> bool:
+    """Say whether a match begins with an opening mark. A straight one is judged by its place."""
+    mark, text = match[0][0], match.string
     if mark in "\"'":
         after_colon = text[: match.start()].endswith(("：", '："'))
         is_open = text.count(mark, 0, match.start()) % 2 == 1
-        return "“" if after_colon or (not is_open and has_han(text[match.end() :][:1])) else "”"
-    return "“" if mark in OPENERS + "([" else "”"
+        return after_colon or (not is_open and has_han(text[match.start() + 1 :][:1]))
+    return mark in OPENERS + "(["

@@ -142,3 +142,18 @@ def test_a_character_that_the_model_makes_a_placeholder_of_is_put_behind_one():
 
     outcome = translate("高颎曰善。", write)
     assert (outcome.text, outcome.fallback) == ("高颎说善。", False)
+
+
+def test_a_commentarys_label_stays_whatever_the_model_writes():
+    outcome = translate("注：王曰善。", lambda text: text.split("：")[-1].replace("曰", "说"))
+    assert outcome.text == "注：王说善。"
+
+
+def test_a_word_in_straight_quotation_marks_stays_as_written():
+    outcome = translate('"曰"之曰"城"。', lambda text: text.replace("曰", "说"))
+    assert outcome.text == '"曰"之说"城"。'
+
+
+def test_a_note_mark_before_a_colon_does_not_double_it():
+    outcome = translate("王曰①：守城。", lambda text: text.replace("曰", "说："))
+    assert outcome.text == "王说①：守城。"
