@@ -1,7 +1,7 @@
 """Translate so that nothing is lost, whatever the model does.
 
-Every output is checked. One that fails is redone with a wider beam and with what it lost behind
-placeholders; then in smaller parts; and a part that cannot be cut further stands as written.
+Every output is checked. One that fails is redone with what it lost behind placeholders; then with a
+wider beam; then in smaller parts; and a part that cannot be cut further stands as written.
 """
 
 import itertools
@@ -19,7 +19,7 @@ from anchilm.text.sentences import clauses
 from anchilm.text.spans import Span
 from anchilm.translate import checks
 from anchilm.translate.draft import Draft
-from anchilm.translate.model import Model
+from anchilm.translate.model import Attempt, Model
 
 _AT_MARKS = re.compile(f'(?=[{OPENERS}("])|(?<=[{CLOSERS})])')
 # A model would make a sentence of a heading, or of the dynasty in a byline.
@@ -59,9 +59,11 @@ class Faithful:
                 done[text] = Outcome(text)
         lost: dict[str, list[Span]] = {}
         whole = [draft for draft in drafts if not _NOTED_LABEL.match(draft.text)]
-        self._attempt(whole, done, lost, again=False)
-        guarded = [self._guarded(draft, lost) for draft in whole if draft.text not in done]
-        self._attempt(guarded, done, lost, again=True)
+        self._attempt(whole, done, lost, "first")
+        failed = [self._guarded(draft, lost) for draft in whole if draft.text not in done]
+        if self._model.placeholders:
+            self._attempt([draft for draft in failed if draft.text in lost], done, lost, "guarded")
+        self._attempt([draft for draft in failed if draft.text not in done], done, lost, "wide")
         self._in_parts([draft for draft in drafts if draft.text not in done], done, lost)
         return [done[text] for text in texts]
 
@@ -81,10 +83,10 @@ class Faithful:
         drafts: list[Draft],
         done: dict[str, Outcome],
         lost: dict[str, list[Span]],
-        again: bool,
+        attempt: Attempt,
     ) -> None:
         drafts = list(filter(self._fits, drafts))
-        for draft, proposals in zip(drafts, self._model.propose(drafts, again=again), strict=True):
+        for draft, proposals in zip(drafts, self._model.propose(drafts, attempt), strict=True):
             for output, score in proposals:
                 if outcome := self._accept(draft, output, score, lost):
                     done[draft.text] = outcome

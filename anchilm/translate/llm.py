@@ -14,7 +14,7 @@ from anchilm.text.characters import normalise
 from anchilm.text.spans import PLACEHOLDERS
 from anchilm.translate.draft import Draft
 from anchilm.translate.folder import read_checked
-from anchilm.translate.model import Proposal
+from anchilm.translate.model import Attempt, Proposal
 from anchilm.translate.runtime import Runtime, longest_translation, usable_gpus
 
 Generated = tuple[list[int], float]  # token ids, and their mean log-probability
@@ -44,8 +44,8 @@ class Llm:
     def knows(self, character: str) -> bool:
         return True
 
-    def propose(self, drafts: Sequence[Draft], *, again: bool) -> list[list[Proposal]]:
-        if again:  # the same search would give the same answer; shorter parts are tried next
+    def propose(self, drafts: Sequence[Draft], attempt: Attempt) -> list[list[Proposal]]:
+        if attempt != "first":  # it would see the same text; shorter parts are tried next
             return [[] for _ in drafts]
         hidden = [dict(zip(PLACEHOLDERS, draft.hidden, strict=False)) for draft in drafts]
         sources = (

@@ -1,7 +1,7 @@
 """What translation needs of a model, and the encoder-decoder that provides it."""
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Literal, Protocol
 
 from anchilm.text.codec import Codec
 from anchilm.text.spans import PLACEHOLDERS
@@ -11,6 +11,7 @@ from anchilm.translate.runtime import Runtime
 LONGEST = 48  # characters that an encoder-decoder is given at once
 WIDE_BEAM = 5
 
+Attempt = Literal["first", "guarded", "wide"]  # then with more placeholders, then a wider search
 Proposal = tuple[str, float]  # masked Simplified text, and the mean log-probability of its tokens
 
 
@@ -23,8 +24,8 @@ class Model(Protocol):
 
     def knows(self, character: str) -> bool: ...
 
-    def propose(self, drafts: Sequence[Draft], *, again: bool) -> list[list[Proposal]]:
-        """Translate each draft's masked text, best first. `again` asks for a wider search."""
+    def propose(self, drafts: Sequence[Draft], attempt: Attempt) -> list[list[Proposal]]:
+        """Translate each draft's masked text, best first."""
         ...
 
 
@@ -41,8 +42,8 @@ class EncoderDecoder:
     def knows(self, character: str) -> bool:
         return self._codec.knows(character)
 
-    def propose(self, drafts: Sequence[Draft], *, again: bool) -> list[list[Proposal]]:
-        beam = max(self._beam, WIDE_BEAM) if again else self._beam
+    def propose(self, drafts: Sequence[Draft], attempt: Attempt) -> list[list[Proposal]]:
+        beam = max(self._beam, WIDE_BEAM) if attempt == "wide" else self._beam
         sources = [self._codec.encode(draft.masked, "source") for draft in drafts]
         # A beam's runners-up cost nothing, and often pass the checks that the best one fails.
         results = self._runtime.decode(

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from anchilm.cores import in_threads, usable_cores
 from anchilm.errors import AnchiLMError
 
-_BATCH_TOKENS = 1280  # source tokens times the beam, on a CPU
+_BATCH_TOKENS = 800  # source tokens times the beam, on a CPU
 _GPU_BATCHES = 20  # times as large
 
 

@@ -157,3 +157,15 @@ def test_a_word_in_straight_quotation_marks_stays_as_written():
 def test_a_note_mark_before_a_colon_does_not_double_it():
     outcome = translate("王曰①：守城。", lambda text: text.replace("曰", "说："))
     assert outcome.text == "王说①：守城。"
+
+
+def test_a_placeholder_is_tried_before_a_wider_beam(monkeypatch):
+    beams, decode = [], Scripted.decode
+
+    def noted(self, sources, **search):
+        beams.extend(search["beam"] for _ in sources)
+        return decode(self, sources, **search)
+
+    monkeypatch.setattr(Scripted, "decode", noted)
+    assert translate("高颎守城。", lambda text: text.replace("颎", "说")).text == "高颎守城。"
+    assert beams == [2, 2]
