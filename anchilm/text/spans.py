@@ -76,19 +76,20 @@ def changed_numbers(source: str, translation: str) -> list[Span]:
     """
     if not _NUMERALS.search(source):
         return []
-    wanted = [(number.span(), plain_numerals(number[0])) for number in numbers(source)]
+    found = numbers(source)
+    wanted = [(number.span(), plain_numerals(number[0])) for number in found]
     lacking = Counter(plain for _, plain in wanted) - counts(translation)
     lost = [span for span, plain in wanted if plain in lacking]
-    if odd := _with_odd_units(source):
-        kept = set(_with_odd_units(translation).values())
+    if odd := _with_odd_units(found):
+        kept = set(_with_odd_units(numbers(translation)).values())
         lost += [span for span, plain in odd.items() if plain not in kept and span not in lost]
     if any(digit not in source for digit in DIGIT.findall(translation)):
         lost += [digit.span() for digit in DIGIT.finditer(source) if digit[0] not in translation]
     return lost
 
 
-def _with_odd_units(text: str) -> dict[Span, str]:
-    return {n.span(): plain_numerals(n[0]) for n in numbers(text) if _ODD_UNITS.search(n[0])}
+def _with_odd_units(found: list[re.Match[str]]) -> dict[Span, str]:
+    return {n.span(): plain_numerals(n[0]) for n in found if _ODD_UNITS.search(n[0])}
 
 
 def blurred(source: str, translation: str) -> list[Span]:

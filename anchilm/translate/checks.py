@@ -23,11 +23,8 @@ _RUN_ON = re.compile(f"(?=({ANY}[{HAN}]{{3}})(?<!人))")
 _INVENTED = re.compile(f"[0-9A-Za-z０-９□{UNKNOWN}]")
 
 _NOT_SIMPLIFIED = {"乾": "干", "徵": "征"}  # a model has seen corpora that simplify these blindly
-_MISREAD = (
-    "汨罗",
-    "邱",
-    "子子孙孙",
-)  # corpora vary these too often for `model.copied` to list them
+# Corpora vary these too often for `model.copied` to list them.
+_MISREAD = ("汨罗", "邱", "子子孙孙")
 
 
 def is_broken(source: str, output: str) -> bool:
