@@ -43,7 +43,9 @@ class EncoderDecoder:
         return self._codec.knows(character)
 
     def propose(self, drafts: Sequence[Draft], attempt: Attempt) -> list[list[Proposal]]:
-        beam = max(self._beam, WIDE_BEAM) if attempt == "wide" else self._beam
+        if attempt == "wide" and self._beam >= WIDE_BEAM:  # the earlier searches were as wide
+            return [[] for _ in drafts]
+        beam = WIDE_BEAM if attempt == "wide" else self._beam
         sources = [self._codec.encode(draft.masked, "source") for draft in drafts]
         # A beam's runners-up cost nothing, and often pass the checks that the best one fails.
         results = self._runtime.decode(

@@ -45,10 +45,10 @@ class Scripted:
         return [[Hypothesis(self.codec.encode(self.write(text), "target"), -0.5)] for text in texts]
 
 
-def translate(text, write, reserved=RESERVED):
+def translate(text, write, reserved=RESERVED, beam=2):
     codec = Codec(SETTINGS, [*reserved, *KNOWN])
     model = Scripted(codec, write)
-    (outcome,) = Faithful(EncoderDecoder(codec, model, beam=2, positions=512)).translate(
+    (outcome,) = Faithful(EncoderDecoder(codec, model, beam=beam, positions=512)).translate(
         [normalise(text)]
     )
     assert all(len(seen) <= LONGEST and "\ufffd" not in seen for seen in model.seen)
@@ -169,3 +169,14 @@ def test_a_placeholder_is_tried_before_a_wider_beam(monkeypatch):
     monkeypatch.setattr(Scripted, "decode", noted)
     assert translate("高颎守城。", lambda text: text.replace("颎", "说")).text == "高颎守城。"
     assert beams == [2, 2]
+
+
+def test_a_beam_that_is_wide_already_is_not_searched_again():
+    seen = []
+
+    def stop_short(text):
+        seen.append(text)
+        return "王。"
+
+    assert translate("王守城攻高。", stop_short, beam=5).fallback
+    assert seen == ["王守城攻高。"]
